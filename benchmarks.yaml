@@ -1,0 +1,33 @@
+# A tour of serbench. Run it with: serbench run benchmarks.yaml
+# `demo` is synthetic speech that needs no download, so its scores say nothing about real speech.
+# The optional corpora run as soon as they are in the data folder.
+seed: 0
+data: data
+
+conditions:                         # named chains of augmenters; `clean` is built in
+  white10: [{white_noise: {snr_db: 10}}]
+  ladder: [{white_noise: {snr_db: {max: 30, step: 10}}}]    # 10, 20 and 30 dB
+
+experiments:
+  # Which classifier is best on speakers that it has never heard?
+  baseline:
+    corpora: [demo, {emodb: {optional: true}}]
+    split: leave_one_speaker_out
+    features: [mfcc_d_a]
+    classifiers: [lr, svm, {svm: {kernel: rbf, C: {grid: [1, 10]}}}, majority]
+
+  # Does training on noisy copies help in noise? An inner list is stacked into one training set.
+  noise:
+    corpora: [demo, {emodb: {optional: true}}]
+    train: [clean, [clean, ladder]]
+    test: [clean, white10]
+    features: [mfcc_d_a]
+    classifiers: [lr]
+
+  # A random 75:25 split tests on speakers from training. Such scores are marked and ranked apart.
+  known_speakers:
+    corpora: [{demo: {studio: b}}]
+    emotions: [anger, fear, happiness, neutral]
+    split: holdout
+    features: [mfcc_d_a]
+    classifiers: [lr, svm]

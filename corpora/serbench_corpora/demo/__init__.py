@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from serbench import RATE, About, Corpus, Labels
+from serbench_corpora.demo.studios import STUDIOS
+from serbench_corpora.demo.voice import STYLES, Voice, speak
+
+SPEAKERS = 8
+TAKES = 6
+
+
+class Demo(Corpus):
+    """Synthetic source-filter speech, made from a seed: eight voices, five emotions. It needs no download."""
+
+    about = About(clips=SPEAKERS * len(STYLES) * TAKES, licence="MIT", synthetic=True)
+
+    studio: Literal["a", "b", "c"] = Field("a", description="a, b or c. Each has its own voices, microphone and room.")
+    seed: NonNegativeInt = Field(0, description="Another seed makes other voices.")
+
+    def generate(self, folder: Path) -> None:
+        import soundfile
+
+        for number in range(SPEAKERS):
+            rng = np.random.default_rng([self.seed, ord(self.studio), number])
+            voice = Voice.draw(rng, female=number % 2 == 0)
+            speaker = f"{self.studio}{'fm'[number % 2]}{number // 2 + 1}"
+            for emotion, style in STYLES.items():
+                habit = style.varied(rng, 0.7)  # each voice has its own way with each emotion
+                for take in range(1, TAKES + 1):
+                    samples = STUDIOS[self.studio].record(speak(voice, habit.varied(rng, 1), rng), rng)
+                    soundfile.write(folder / f"synthetic_{speaker}_{emotion}_{take}.wav", samples, RATE, "PCM_16")
+
+    def describe(self, path: Path) -> Labels:
+        _, speaker, emotion, _ = path.stem.split("_")
+        return Labels(speaker, emotion, sex="female" if speaker[1] == "f" else "male")

@@ -1,0 +1,65 @@
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt
+
+import serbench
+from serbench_plugins.classifiers.scaling import Scaler
+
+NEWTON_FEATURES = 300  # Newton's method is the quicker up to here; its Hessian costs the square of the width
+
+
+@dataclass(frozen=True)
+class LogisticModel:
+    """`weights` is (features + 1, emotions), with the intercepts in its last row."""
+
+    emotions: np.ndarray
+    scaler: Scaler
+    weights: np.ndarray
+    one_vs_rest: bool
+
+    def predict(self, features: serbench.Features) -> serbench.Prediction:
+        margins = (self.scaler(features.vectors) @ self.weights[:-1] + self.weights[-1]).astype(np.float64)
+        logs = -np.logaddexp(0, -margins) if self.one_vs_rest else margins
+        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return serbench.Prediction(self.emotions[margins.argmax(axis=1)], odds / odds.sum(axis=1, keepdims=True))
+
+
+class LogisticRegression(serbench.Classifier):
+    """L2-regularised logistic regression on scaled features, by default as Zhu-Zhou et al. (2022) have it."""
+
+    C: PositiveFloat = Field(1.0, description="Smaller values regularise more.")
+    multiclass: Literal["ovr", "multinomial"] = Field("ovr", description="ovr (one against the rest) or multinomial.")
+    max_iter: PositiveInt = Field(100, description="The most iterations that the solver takes.")
+    class_weight: Literal["balanced", "none"] | None = Field(None, description="balanced: emotions weigh the same.")
+
+    def fit(self, training: serbench.Training, seed: int) -> LogisticModel:
+        emotions, labels = np.unique(training.emotions, return_inverse=True)
+        scaler = Scaler.fit(training.features.vectors)
+        rows = scaler(training.features.vectors)
+        if len(emotions) == 2:  # one binary problem, whichever way it is posed
+            weights = self._solve(rows, labels)
+            return LogisticModel(emotions, scaler, np.hstack([-weights, weights]), one_vs_rest=True)
+        if self.multiclass == "multinomial":
+            return LogisticModel(emotions, scaler, self._solve(rows, labels), one_vs_rest=False)
+        weights = np.hstack([self._solve(rows, labels == label) for label in range(len(emotions))])
+        return LogisticModel(emotions, scaler, weights, one_vs_rest=True)
+
+    def _solve(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        from scipy.linalg import LinAlgWarning
+        from sklearn import linear_model
+        from sklearn.exceptions import ConvergenceWarning
+
+        model = linear_model.LogisticRegression(
+            C=self.C,
+            max_iter=self.max_iter,
+            class_weight="balanced" if self.class_weight == "balanced" else None,
+            solver="newton-cholesky" if labels.max() == 1 and rows.shape[1] <= NEWTON_FEATURES else "lbfgs",
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # the cap on iterations is part of the method
+            warnings.simplefilter("ignore", LinAlgWarning)  # the solver goes on with L-BFGS
+            model.fit(rows, labels)
+        return np.vstack([model.coef_.T, model.intercept_])

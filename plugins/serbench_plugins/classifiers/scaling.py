@@ -1,0 +1,25 @@
+"""Standardising features on the training fold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """Zero mean and unit variance. A column that is constant in training is only centred."""
+
+    mean: np.ndarray
+    deviation: np.ndarray
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray) -> "Scaler":
+        mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        centred = vectors - mean
+        deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred, dtype=np.float64) / len(vectors))
+        return cls(mean, np.where(deviation > 0, deviation, 1).astype(np.float32))
+
+    def __call__(self, vectors: np.ndarray) -> np.ndarray:
+        scaled = vectors - self.mean
+        scaled /= self.deviation
+        return scaled

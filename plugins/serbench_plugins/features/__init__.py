@@ -1,0 +1,13 @@
+"""The built-in feature sets."""
+
+import serbench
+from serbench_plugins.features.mfcc_d_a import MfccDA
+from serbench_plugins.features.opensmile import OpenSmile
+
+
+@serbench.hookimpl
+def serbench_feature_sets() -> dict[str, type[serbench.FeatureSet]]:
+    return {
+        "mfcc_d_a": MfccDA,
+        "opensmile": OpenSmile,
+    }

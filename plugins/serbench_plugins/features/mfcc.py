@@ -1,0 +1,27 @@
+"""The 39 contours that both papers start from: c0 to c12, their deltas and their accelerations."""
+
+from typing import Literal
+
+import numpy as np
+
+from serbench_plugins.features.spectra import cepstral_basis, deltas, mel_bank, short_spectra
+
+BANDS = 26
+CEPSTRA = 13
+FULL_SCALE = 32768  # HTK works on 16-bit integers, which sets c0 and gives the floor of 1 its meaning
+CONTOUR_NAMES = tuple(f"{kind}[{order}]" for kind in ("mfcc", "mfcc_de", "mfcc_de_de") for order in range(CEPSTRA))
+
+Spectrum = Literal["magnitude", "power"]
+
+
+def mfcc_contours(samples: np.ndarray, spectrum: Spectrum, delta_reach: int) -> np.ndarray:
+    """(frames, 39), at 100 frames a second."""
+    magnitudes = np.abs(short_spectra(samples * np.float32(FULL_SCALE)))
+    bands = (magnitudes if spectrum == "magnitude" else np.square(magnitudes)) @ mel_bank(BANDS)
+    cepstra = np.log(np.maximum(bands, 1)) @ cepstral_basis(BANDS, CEPSTRA)
+    velocity = deltas(cepstra, delta_reach)
+    return np.hstack([cepstra, velocity, deltas(velocity, delta_reach)])
+
+
+def statistic_names(contours: tuple[str, ...]) -> list[str]:
+    return [f"{contour}_{statistic}" for statistic in ("mean", "std") for contour in contours]

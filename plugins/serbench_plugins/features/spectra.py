@@ -1,0 +1,83 @@
+"""Frames, mel bands, cepstra and deltas, as HTK defines them. Arrays are float32, with time along the first axis."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from serbench import RATE
+
+WINDOW = 400  # 25 ms
+HOP = 160  # 10 ms
+FFT_SIZE = 512
+PRE_EMPHASIS = np.float32(0.97)
+LIFTER = 22
+
+
+def frames(samples: np.ndarray, size: int, hop: int) -> np.ndarray:
+    """A view of the complete frames, the first at sample 0. A clip shorter than one frame is padded to one."""
+    if len(samples) < size:
+        samples = np.pad(samples, (0, size - len(samples)))
+    step = samples.strides[0]
+    return as_strided(samples, ((len(samples) - size) // hop + 1, size), (hop * step, step), writeable=False)
+
+
+def windowed_spectra(framed: np.ndarray, window: np.ndarray, fft_size: int) -> np.ndarray:
+    """The unscaled DFT of each frame, windowed and padded with zeros at the end."""
+    padded = np.zeros((len(framed), fft_size), np.float32)
+    np.multiply(framed, window, out=padded[:, : len(window)])
+    return rfft(padded)
+
+
+def rfft(rows: np.ndarray) -> np.ndarray:
+    from scipy import fft  # several times faster than NumPy's on many short float32 rows
+
+    return fft.rfft(rows)
+
+
+def short_spectra(samples: np.ndarray) -> np.ndarray:
+    """(frames, 257) DFTs of 25 ms Hamming frames, each pre-emphasised on its own."""
+    emphasised = samples.copy()
+    emphasised[1:] -= PRE_EMPHASIS * samples[:-1]
+    framed, window = frames(emphasised, WINDOW, HOP), hamming(WINDOW)
+    padded = np.zeros((len(framed), FFT_SIZE), np.float32)
+    np.multiply(framed, window, out=padded[:, :WINDOW])
+    padded[:, 0] = (1 - PRE_EMPHASIS) * window[0] * samples[::HOP][: len(framed)]  # a first sample has none before it
+    return rfft(padded)
+
+
+@cache
+def hamming(size: int) -> np.ndarray:
+    return np.hamming(size).astype(np.float32)
+
+
+@cache
+def mel_bank(bands: int, low_hz: float = 0, high_hz: float = RATE / 2) -> np.ndarray:
+    """(257, bands) triangles of height 1 that are linear in mel. The bins nearest the band's two ends are not used."""
+    bins = np.arange(FFT_SIZE // 2 + 1)
+    points = np.linspace(_mel(low_hz), _mel(high_hz), bands + 2)
+    weights = 1 - np.abs(_mel(bins * RATE / FFT_SIZE)[:, None] - points[1:-1]) / (points[1] - points[0])
+    inside = (bins > round(low_hz * FFT_SIZE / RATE)) & (bins < round(high_hz * FFT_SIZE / RATE))
+    return (weights.clip(min=0) * inside[:, None]).astype(np.float32)
+
+
+def _mel(hz: float | np.ndarray) -> np.ndarray:
+    return 1127 * np.log1p(np.asarray(hz) / 700)
+
+
+@cache
+def cepstral_basis(bands: int, count: int) -> np.ndarray:
+    """(bands, count): the DCT to c0, c1, ..., with liftering."""
+    order = np.arange(count)
+    cosines = np.cos(np.pi * order * (np.arange(bands)[:, None] + 0.5) / bands)
+    return (np.sqrt(2 / bands) * cosines * (1 + LIFTER / 2 * np.sin(np.pi * order / LIFTER))).astype(np.float32)
+
+
+def deltas(contours: np.ndarray, reach: int) -> np.ndarray:
+    """The regression slope over `reach` frames on each side, with the first and last frame repeated."""
+    count = len(contours)
+    padded = contours[np.arange(-reach, count + reach).clip(0, count - 1)]
+    slopes = np.zeros_like(contours)
+    for lag in range(1, reach + 1):
+        slopes += lag * (padded[reach + lag : reach + lag + count] - padded[reach - lag : reach - lag + count])
+    return slopes / (2 * sum(lag**2 for lag in range(1, reach + 1)))

@@ -1,0 +1,15 @@
+"""The built-in splits."""
+
+import serbench
+from serbench_plugins.splits.holdout import Holdout
+from serbench_plugins.splits.leave_one_speaker_out import LeaveOneSpeakerOut
+from serbench_plugins.splits.speaker_folds import SpeakerFolds
+
+
+@serbench.hookimpl
+def serbench_splits() -> dict[str, type[serbench.Split]]:
+    return {
+        "speaker_folds": SpeakerFolds,
+        "leave_one_speaker_out": LeaveOneSpeakerOut,
+        "holdout": Holdout,
+    }

@@ -1,0 +1,20 @@
+from .api import extract as extract, init as init, list_components as list_components, plan as plan, run as run
+from .audio import RATE as RATE, AudioError as AudioError, is_silent as is_silent, read_audio as read_audio
+from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw
+from .components.classifier import (
+    Classifier as Classifier,
+    Features as Features,
+    Model as Model,
+    Prediction as Prediction,
+    Training as Training,
+)
+from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, Labels as Labels
+from .components.features import FeatureSet as FeatureSet
+from .components.snr import SnrDb as SnrDb
+from .components.split import Fold as Fold, Split as Split
+from .errors import InputError as InputError, RunError as RunError
+from .hooks import hookimpl as hookimpl
+from .results.results import Results as Results
+from .running.workload import Workload as Workload
+
+__version__: str

@@ -1,0 +1,138 @@
+"""The Python API. Each command is one of these functions, plus printing."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from serbench.benchmark.load import inline_choice, load_benchmark, standalone_registry
+from serbench.catalogue import catalogue
+from serbench.components.corpus import Corpus
+from serbench.components.features import FeatureSet
+from serbench.corpus.manifest import load_manifest
+from serbench.errors import InputError, Problems, blaming
+from serbench.planning.plan import make_plan
+from serbench.results.folder import check_out, filling, make_folder
+from serbench.results.results import Results
+from serbench.results.tables import check_table_path, write_table
+from serbench.running.run import Stopwatch, run_plan
+from serbench.running.table import feature_table
+from serbench.running.workload import Workload, workload
+from serbench.session import open_session
+from serbench.work.executor import Progress
+
+PathLike = str | Path
+
+
+def run(
+    path: PathLike,
+    *,
+    data: PathLike | None = None,
+    out: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    only: str | Iterable[str] = (),
+    progress: Progress | None = None,
+) -> Results:
+    """Run a benchmark file and write its run folder.
+
+    Raises `InputError` if the input is refused. Failed cells do not raise: see `Results.ok` and the `status` column.
+    """
+    watch, problems = Stopwatch(), Problems()
+    benchmark = load_benchmark(Path(path), _path(data), _names(only), problems)
+    if target := _path(out):
+        with problems.gathering():
+            check_out(target)
+    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+        with watch.timing("planning"):
+            planned = make_plan(session, benchmark)
+        folder = make_folder(target, Path(path).stem, watch.started)
+        with filling(folder) as scratch:
+            tallies = run_plan(session, planned, scratch, watch)
+    results = Results(folder)
+    results.tallies = tallies
+    return results
+
+
+def plan(
+    path: PathLike,
+    *,
+    data: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    only: str | Iterable[str] = (),
+    progress: Progress | None = None,
+) -> Workload:
+    """Check a benchmark file and its data as `run` does, and return the work that a run would do."""
+    problems = Problems()
+    benchmark = load_benchmark(Path(path), _path(data), _names(only), problems)
+    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+        return workload(session, make_plan(session, benchmark))
+
+
+def extract(
+    corpus: str | dict[str, Any],
+    features: str | dict[str, Any],
+    *,
+    out: PathLike | None = None,
+    data: PathLike | None = None,
+    plugins: Iterable[PathLike] = (),
+    skip_bad_audio: bool = False,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """A corpus's features, indexed by `utterance`, and written to `out` (.parquet or .csv) if that is given.
+
+    The table's `attrs` hold `corpus`, `synthetic`, `left_out` and `notes`.
+    """
+    problems = Problems()
+    registry = standalone_registry(_path(data), map(Path, plugins), problems)
+    if target := _path(out):
+        with problems.gathering():
+            check_table_path(target)
+    with open_session(problems, _path(cache), jobs, progress, skip_bad_audio) as session:
+        with problems.gathering():
+            feature_set = inline_choice(registry, FeatureSet, features)
+            with blaming(feature_set.spec.name):
+                feature_set.component.check()
+        with problems.gathering():
+            manifest = load_manifest(session, inline_choice(registry, Corpus, corpus))
+        problems.refuse_if_any()
+        table = feature_table(session, manifest, feature_set)
+    table.attrs = {"corpus": manifest.name, "synthetic": manifest.about.synthetic, **session.notices.as_record()}
+    if target:
+        write_table(table, target)
+    return table
+
+
+def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:
+    """A row per component: its `kind`, `name`, `summary` and `options`. `attrs["notes"]` names any broken plugin."""
+    problems = Problems()
+    registry = standalone_registry(None, map(Path, plugins), problems)
+    problems.refuse_if_any()
+    table = pd.DataFrame(catalogue(registry))
+    table.attrs = {"notes": registry.installed_problems}
+    return table
+
+
+def init(path: PathLike = "benchmarks.yaml") -> Path:
+    """Write a starter benchmark file, unless there is one."""
+    file = Path(path, "benchmarks.yaml") if Path(path).is_dir() else Path(path)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("xb") as stream:
+            stream.write(files("serbench").joinpath("starter.yaml").read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}. Give another name: serbench init NAME.yaml") from None
+    return file
+
+
+def _path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path).expanduser()
+
+
+def _names(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

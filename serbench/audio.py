@@ -1,0 +1,74 @@
+"""The one audio reader. Its contract: mono float32 at 16 kHz, full scale at ±1."""
+
+from pathlib import Path
+
+import numpy as np
+
+from serbench.errors import summary
+
+RATE = 16_000
+SHORTEST_SAMPLES = 400  # one 25 ms frame
+LONGEST_SECONDS = 600
+
+
+class AudioError(ValueError):
+    """A recording that cannot be used. The message completes a sentence that starts with the file's name."""
+
+
+def read_audio(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
+    """The samples from `start` to `end` (seconds) as mono float32 at 16 kHz. Only that stretch is decoded."""
+    import soundfile
+
+    try:
+        with soundfile.SoundFile(path) as file:
+            rate = file.samplerate
+            first = min(round(start * rate), file.frames)
+            last = file.frames if end is None else min(round(end * rate), file.frames)
+            if last - first > LONGEST_SECONDS * rate:
+                raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
+            if first:
+                file.seek(first)
+            channels = file.read(max(last - first, 0), dtype="float32", always_2d=True)
+    except (soundfile.SoundFileError, OSError) as error:
+        raise AudioError(_why_unreadable(path, error)) from error
+    samples = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
+    if rate == RATE:
+        return samples
+    if is_silent(samples):  # resampling would put a ripple on the edges of a constant signal
+        return np.zeros(round(len(samples) * RATE / rate), np.float32)
+    import soxr
+
+    return soxr.resample(samples, rate, RATE)
+
+
+def read_clip(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
+    """As `read_audio`, for an utterance: it must be finite, hold sound and fill at least one frame."""
+    samples = read_audio(path, start, end)
+    if not len(samples):
+        raise AudioError("is empty: it holds no samples")
+    if not np.isfinite(samples).all():
+        raise AudioError("holds samples that are not finite (NaN or infinity)")
+    if len(samples) < SHORTEST_SAMPLES:
+        raise AudioError(f"is too short: {1000 * len(samples) / RATE:.1f} ms, and one frame takes 25 ms")
+    if is_silent(samples):
+        raise AudioError("is all silence")
+    return samples
+
+
+def is_silent(samples: np.ndarray) -> bool:
+    """Whether the signal never changes. A constant offset makes no sound."""
+    return not len(samples) or bool(samples.min() == samples.max())
+
+
+def _why_unreadable(path: Path, error: Exception) -> str:
+    try:
+        with path.open("rb") as file:
+            opening = file.read(64)
+    except OSError as denied:
+        return f"cannot be opened ({denied.strerror})"
+    if not opening:
+        return "is empty: the file has no bytes"
+    if opening.startswith(b"version https://git-lfs"):
+        return "is a Git LFS pointer, not audio; install git-lfs and run `git lfs pull` in a clone"
+    reason = getattr(error, "error_string", None) or summary(error)
+    return f"is unreadable ({reason.rstrip('.')}); replace it, or convert it to WAV or FLAC"

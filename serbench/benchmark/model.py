@@ -1,0 +1,76 @@
+"""A benchmark, validated and with its grids expanded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from serbench.components.augmenter import Augmenter
+from serbench.components.classifier import Classifier
+from serbench.components.corpus import Corpus
+from serbench.components.features import FeatureSet
+from serbench.components.snr import Level
+from serbench.components.split import Split
+from serbench.registry import Choice, Registry
+
+
+@dataclass(frozen=True)
+class Step:
+    """An augmenter at one of its SNR levels, if it has any."""
+
+    augmenter: Choice[Augmenter]
+    level: Level | None
+
+
+Chain = tuple[Step, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """A named chain of augmenters. `chains` has one per SNR level; `snr_db` is each one's level, if it is fixed."""
+
+    label: str
+    chains: tuple[Chain, ...]
+    snr_db: tuple[float | None, ...]
+    where: str = ""
+
+
+CLEAN = Condition("clean", ((),), (None,))
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Every combination of its lists is run. An inner tuple is stacked (`train`) or concatenated (`features`)."""
+
+    name: str
+    corpora: tuple[Choice[Corpus], ...]
+    relabel: dict[str, str]
+    emotions: tuple[str, ...] | None
+    splits: tuple[Choice[Split], ...]
+    train: tuple[tuple[Condition, ...], ...]
+    test: tuple[Condition, ...]
+    normalize: str
+    keep_scores: bool
+    features: tuple[tuple[Choice[FeatureSet], ...], ...]
+    classifiers: tuple[Choice[Classifier], ...]
+    where: dict[Any, str]
+    """The file and line of each key (by name) and each component (by its `Choice`)."""
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return list(dict.fromkeys([*(condition for stack in self.train for condition in stack), *self.test]))
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    file: Path
+    registry: Registry
+    seed: int
+    skip_bad_audio: bool
+    conditions: dict[str, list[Condition]]
+    """By name as written; a grid makes several."""
+    experiments: tuple[Experiment, ...]
+
+
+def joined(parts: tuple[Condition, ...] | tuple[Choice[Any], ...]) -> str:
+    """The name of a stack or a concatenation: `a+b`."""
+    return "+".join(part.label for part in parts)

@@ -1,0 +1,39 @@
+"""Predictions in the cache: a folder per fit, with its answers on every test set that it has met.
+
+Each time a fit runs it adds an entry of its own, so two runs that share a cache cannot overwrite each other's answers.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from serbench.cache.keys import KEY, digest
+from serbench.cache.store import Store
+
+
+class Outcome(NamedTuple):
+    """Predictions as positions in the fit's sorted emotions, and their scores (no columns unless they are kept)."""
+
+    predicted: np.ndarray
+    scores: np.ndarray
+
+
+def read_outcomes(store: Store, fit: str) -> dict[str, Outcome]:
+    """By the test set's key."""
+    outcomes = {}
+    for keys, offsets, predicted, scores in filter(None, map(store.get, store.names_in(_folder(fit)))):
+        for key, span in zip(keys.tolist(), map(slice, offsets[:-1].tolist(), offsets[1:].tolist()), strict=True):
+            outcomes[key.decode()] = Outcome(predicted[span], scores[span])
+    return outcomes
+
+
+def add_outcomes(store: Store, fit: str, outcomes: Mapping[str, Outcome]) -> None:
+    keys = np.array(list(outcomes), KEY)
+    predicted, scores = zip(*outcomes.values(), strict=True)
+    offsets = np.cumsum([0, *map(len, predicted)])
+    store.put(f"{_folder(fit)}/{digest(keys)}", keys, offsets, np.concatenate(predicted), np.concatenate(scores))
+
+
+def _folder(fit: str) -> str:
+    return f"fits/{fit[:2]}/{fit[2:]}"

@@ -1,0 +1,84 @@
+"""Entries on disk: a few arrays each, written atomically and checked when read."""
+
+import io
+import os
+import struct
+import uuid
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from serbench.errors import InputError, RunError
+
+_CHECKSUM = struct.Struct("<I")
+_TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A serbench cache. It is safe to delete.\n"
+
+
+@dataclass(frozen=True)
+class Store:
+    """The cache folder. An entry's name is a relative path; a damaged entry reads as absent."""
+
+    root: Path
+
+    @classmethod
+    def open(cls, folder: Path | None) -> "Store":
+        """The cache in `folder`, else in SERBENCH_CACHE, else in the user's cache directory."""
+        from platformdirs import user_cache_path
+
+        chosen = folder or Path(os.environ.get("SERBENCH_CACHE") or user_cache_path("serbench"))
+        store = cls(chosen.expanduser().absolute() / "serbench-1")
+        try:
+            store._write("CACHEDIR.TAG", _TAG.encode())
+        except RunError as error:
+            raise InputError(str(error)) from None
+        return store
+
+    def put(self, name: str, *arrays: np.ndarray) -> None:
+        buffer = io.BytesIO()
+        for array in arrays:
+            np.save(buffer, array, allow_pickle=False)
+        payload = buffer.getbuffer()
+        self._write(name, _CHECKSUM.pack(zlib.crc32(payload)), payload)
+
+    def get(self, name: str) -> Sequence[np.ndarray] | None:
+        try:
+            content = (self.root / name).read_bytes()
+        except OSError:
+            return None
+        payload = memoryview(content)[_CHECKSUM.size :]
+        if not payload or content[: _CHECKSUM.size] != _CHECKSUM.pack(zlib.crc32(payload)):
+            return None
+        buffer, arrays = io.BytesIO(content), []
+        buffer.seek(_CHECKSUM.size)
+        while buffer.tell() < len(content):
+            arrays.append(np.lib.format.read_array(buffer))
+        return arrays
+
+    def lost(self) -> RunError:
+        """The error for an entry that this run has already seen, and that has gone."""
+        return RunError(f"the cache in {self.root.parent} was cleared or damaged during the run. Run it again.")
+
+    def names_in(self, folder: str) -> list[str]:
+        """The entries in a folder, without any that are still being written."""
+        found = (self.root / folder).glob("[!.]*")
+        return sorted(f"{folder}/{path.name}" for path in found)
+
+    def _write(self, name: str, *parts: bytes | memoryview) -> None:
+        path = self.root / name
+        partial = path.with_name(f".{uuid.uuid4().hex}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with partial.open("wb") as file:
+                    file.writelines(parts)
+                partial.replace(path)
+            except BaseException:
+                partial.unlink(missing_ok=True)
+                raise
+        except OSError as error:
+            raise RunError(
+                f"cannot write to the cache in {self.root.parent}: {error.strerror}. Name another with --cache."
+            ) from None

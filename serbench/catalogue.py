@@ -1,0 +1,37 @@
+"""The installed components and their options, as a table."""
+
+import inspect
+from typing import Any
+
+from serbench import hooks
+from serbench.components.base import Component
+from serbench.components.corpus import Corpus
+from serbench.options import as_text
+from serbench.registry import Registry
+
+
+def catalogue(registry: Registry) -> list[dict[str, Any]]:
+    """A record per component: `kind`, `name`, `summary`, and `options` as {name: (default, description)}."""
+    return [
+        {"kind": hooks.NOUNS[kind], "name": name, "summary": _summary(cls), "options": _options(registry, cls)}
+        for kind, classes in registry.classes.items()
+        for name, cls in sorted(classes.items())
+    ]
+
+
+def _summary(cls: type[Component]) -> str:
+    return " ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split())
+
+
+def _options(registry: Registry, cls: type[Component]) -> dict[str, tuple[str, str]]:
+    shared = Corpus.model_fields if issubclass(cls, Corpus) else {}
+    return {
+        option: (
+            "required"
+            if field.is_required()
+            else as_text(registry.plain(field.get_default(call_default_factory=True))),
+            field.description or "",
+        )
+        for option, field in cls.model_fields.items()
+        if option not in shared
+    }

@@ -1,0 +1,157 @@
+"""The commands. Each parses, calls the Python API and prints. Imports wait until a command runs, for a quick start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import serbench
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+app = typer.Typer(
+    help="Benchmark speech emotion recognition across corpora, noise conditions, features and classifiers.",
+    epilog="Exit status: 0 when all ran, 1 when some cells failed, 2 when the input was refused before any work.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The benchmark file.")]
+Data = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The data folder. Default: SERBENCH_DATA, else the file's `data`, else ./data."),
+]
+Cache = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Default: SERBENCH_CACHE, else your user's cache directory.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes. Default: one per available core.")]
+Only = Annotated[list[str] | None, typer.Option(metavar="EXPERIMENT", help="Just this experiment. May be repeated.")]
+Plugins = Annotated[list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A plugin file. May be repeated.")]
+SkipBadAudio = Annotated[bool, typer.Option("--skip-bad-audio", help="Leave unusable recordings out, and list them.")]
+
+
+@contextmanager
+def _reporting() -> Iterator["Console"]:
+    """The console for results. Refusals and errors become a short message and an exit status."""
+    from serbench.terminal.console import console, text
+    from serbench.terminal.notices import print_refusal
+
+    try:
+        yield console()
+    except serbench.InputError as error:
+        print_refusal(console(stderr=True), error)
+        raise typer.Exit(2) from None
+    except serbench.RunError as error:
+        console(stderr=True).print(text(f"Stopped: {error}", "red"), soft_wrap=True)
+        raise typer.Exit(1) from None
+    except KeyboardInterrupt:
+        console(stderr=True).print("Interrupted. Finished work is in the cache, and the next run goes on from it.")
+        raise typer.Exit(130) from None
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"serbench {serbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command(epilog="Example: serbench run benchmarks.yaml --data ~/corpora --only baseline")
+def run(
+    file: File,
+    data: Data = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new or empty folder. Default: runs/<file's stem>/<timestamp>.")
+    ] = None,
+    cache: Cache = None,
+    jobs: Jobs = None,
+    only: Only = None,
+) -> None:
+    """Run a benchmark and print its leaderboards."""
+    with _reporting() as console:
+        from serbench.terminal.leaderboard import print_results
+        from serbench.terminal.progress import show_progress
+
+        results = serbench.run(
+            file, data=data, out=out, cache=cache, jobs=jobs, only=only or (), progress=show_progress
+        )
+        print_results(console, results)
+    raise typer.Exit(0 if results.ok else 1)
+
+
+@app.command(epilog="Example: serbench plan benchmarks.yaml")
+def plan(file: File, data: Data = None, cache: Cache = None, jobs: Jobs = None, only: Only = None) -> None:
+    """Check a benchmark and show the work to do."""
+    with _reporting() as console:
+        from serbench.terminal.progress import show_progress
+        from serbench.terminal.workload import print_workload
+
+        workload = serbench.plan(file, data=data, cache=cache, jobs=jobs, only=only or (), progress=show_progress)
+        print_workload(console, workload)
+
+
+@app.command("list", epilog="Example: serbench list --plugin my_models.py")
+def list_components(plugins: Plugins = None) -> None:
+    """List the components and their options."""
+    with _reporting() as console:
+        from serbench.terminal.catalogue import print_catalogue
+
+        print_catalogue(console, serbench.list_components(plugins or ()))
+
+
+@app.command(epilog="Example: serbench init my_study.yaml")
+def init(file: File = Path("benchmarks.yaml")) -> None:
+    """Write a starter benchmark file."""
+    with _reporting() as console:
+        written = serbench.init(file)
+        console.print(f"Wrote {written}. Next: serbench run {written}", soft_wrap=True)
+
+
+@app.command(epilog="Example: serbench extract emodb '{opensmile: {set: IS10}}' --out is10.parquet")
+def extract(
+    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="A name, or inline YAML with options.")],
+    features: Annotated[str, typer.Argument(metavar="FEATURES", help="A name, or inline YAML with options.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.")],
+    data: Data = None,
+    plugins: Plugins = None,
+    skip_bad_audio: SkipBadAudio = False,
+    cache: Cache = None,
+    jobs: Jobs = None,
+) -> None:
+    """Write a corpus's features as a table."""
+    with _reporting() as console:
+        from serbench.notices import Notices
+        from serbench.terminal.console import corpus_title, text
+        from serbench.terminal.notices import print_notices
+        from serbench.terminal.progress import show_progress
+
+        table = serbench.extract(
+            corpus,
+            features,
+            out=out,
+            data=data,
+            plugins=plugins or (),
+            skip_bad_audio=skip_bad_audio,
+            cache=cache,
+            jobs=jobs,
+            progress=show_progress,
+        )
+        print_notices(console, Notices.from_record(table.attrs))
+        title = corpus_title(table.attrs["corpus"], table.attrs["synthetic"])
+        console.print(
+            text(f"Wrote {out}: {len(table):,} clips of {title}, {table.shape[1]:,} features."), soft_wrap=True
+        )

@@ -1,0 +1,87 @@
+"""What every component shares: frozen, validated options."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+
+from serbench.errors import InputError
+
+
+class Component(BaseModel):
+    """A frozen model whose fields are its YAML options, its documentation and its cache identity.
+
+    An option typed `Path` starts at the data folder. One typed as a kind of component, such as `Classifier`, takes
+    any registered component of that kind, written as in a benchmark file.
+    """
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        validate_default=True,
+        protected_namespaces=(),
+        defer_build=True,
+    )
+
+    def check(self) -> None:
+        """Raise `InputError` if this cannot run here. Called before any work; by default, its paths must exist."""
+        for value in leaves(dict(self)):
+            if isinstance(value, Component):
+                value.check()
+            elif isinstance(value, Path) and not value.exists():
+                raise InputError(f"{value} does not exist. Relative paths start at the data folder (--data).")
+
+    def cache_identity(self) -> dict[str, Any]:
+        """What results depend on besides code: by default, the options. A path stands for its content."""
+        return dict(self)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _by_name(cls, value: Any, handler: ModelWrapValidatorHandler[Any], info: ValidationInfo) -> Any:
+        if info.context and Component in cls.__bases__ and not isinstance(value, Component):
+            return info.context.choose(cls, value).component
+        return handler(value)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _as_written(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        parsed = handler(value)
+        if isinstance(value, bool) and not isinstance(parsed, bool):  # pydantic would read `true` as 1
+            raise ValueError(f"should not be {str(value).lower()}")
+        return _anchored(parsed, info.context.data) if info.context else parsed
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """The values inside nested lists, tuples and mappings."""
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def _anchored(value: Any, data: Path) -> Any:
+    if isinstance(value, Path):
+        return data / Path(str(value).replace("\\", "/")).expanduser()
+    if type(value) in (list, tuple):
+        return type(value)(_anchored(item, data) for item in value)
+    if type(value) is dict:
+        return {key: _anchored(item, data) for key, item in value.items()}
+    return value
+
+
+def defines(component: Component, method: str) -> bool:
+    """Whether a component has opted in to one of its kind's optional methods."""
+    kind = next(cls for cls in reversed(type(component).__mro__) if method in vars(cls))
+    return getattr(type(component), method) is not getattr(kind, method)

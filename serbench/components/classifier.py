@@ -1,0 +1,99 @@
+"""A classifier: a scikit-learn estimator, or a model of its own that sees frames and training groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from serbench.components.base import Component
+
+
+@dataclass(frozen=True)
+class Features:
+    """Some clips' features: unscaled float32 `vectors` (clips, values).
+
+    `frames` has a (frames, values) array per clip, read from the cache on access. It is None unless the classifier
+    wants frames and the feature set has them.
+    """
+
+    vectors: np.ndarray
+    frames: Sequence[np.ndarray] | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    """A training fold, with a row per copy of a clip.
+
+    Rows with the same number in `recordings` are copies of one recording. `groups` is what an inner split must keep
+    together: the speaker where the outer fold holds speakers out and several are left, else the recording.
+    """
+
+    features: Features
+    emotions: np.ndarray
+    recordings: np.ndarray
+    groups: np.ndarray
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """An emotion per clip, and (clips, emotions) `scores`, higher for likelier, in the sorted order of the emotions."""
+
+    emotions: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def of_highest(cls, emotions: np.ndarray, scores: np.ndarray) -> "Prediction":
+        """For each clip, the one of the sorted `emotions` that scores highest."""
+        return cls(emotions[scores.argmax(axis=1)], scores)
+
+    @classmethod
+    def of_margins(cls, predicted: np.ndarray, margins: np.ndarray) -> "Prediction":
+        """From a scikit-learn `decision_function`, which gives a single column for two emotions."""
+        return cls(predicted, np.column_stack([-margins, margins]) if margins.ndim == 1 else margins)
+
+
+class Model(Protocol):
+    """A fitted classifier."""
+
+    def predict(self, features: Features) -> Prediction: ...
+
+
+@dataclass(frozen=True)
+class EstimatorModel:
+    """A fitted scikit-learn estimator, as a `Model`. `emotions` are its training labels, sorted.
+
+    Scores are its probabilities, else its margins, else 1 for the predicted emotion and 0 for the others.
+    """
+
+    estimator: Any
+    emotions: np.ndarray
+
+    def predict(self, features: Features) -> Prediction:
+        predicted = np.asarray(self.estimator.predict(features.vectors)).ravel()
+        for method in ("predict_proba", "decision_function"):
+            if hasattr(self.estimator, method):
+                prediction = Prediction.of_margins(
+                    predicted, np.asarray(getattr(self.estimator, method)(features.vectors))
+                )
+                if prediction.scores.shape[1:] == self.emotions.shape:
+                    return prediction
+        return Prediction(predicted, (predicted[:, None].astype(str) == self.emotions).astype(np.float32))
+
+
+class Classifier(Component):
+    """Subclass this and write `build`; or write `fit`, to see frames and groups."""
+
+    def build(self, seed: int) -> Any:
+        """An unfitted scikit-learn estimator. If it needs scaled features, return a pipeline with a scaler."""
+        raise NotImplementedError(f"{type(self).__name__} must define build() or fit()")
+
+    def fit(self, training: Training, seed: int) -> Model:
+        """Learn from one training fold."""
+        estimator = self.build(seed)
+        estimator.fit(training.features.vectors, training.emotions)
+        return EstimatorModel(estimator, np.unique(training.emotions))
+
+    def wants_frames(self) -> bool:
+        """Opt in to `Features.frames`."""
+        return False

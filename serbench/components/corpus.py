@@ -1,0 +1,78 @@
+"""A corpus loader: its facts, and what each file's name says. The engine walks, decodes and checks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from serbench.components.base import Component
+
+
+@dataclass(frozen=True)
+class About:
+    """The facts of a corpus. `clips` is the size of the whole corpus; any other count is reported."""
+
+    language: str = ""
+    clips: int | None = None
+    licence: str = ""
+    url: str = ""
+    citation: str = ""
+    how_to_get: str = ""
+    synthetic: bool = False
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What is known of one utterance.
+
+    `utterance` defaults to the file's stem. `speaker` is None if unknown, which rules out speaker-independent splits.
+    `extra` adds manifest columns. A `defect` is the reason to leave the utterance out.
+    """
+
+    speaker: str | None
+    emotion: str
+    utterance: str | None = None
+    sex: Literal["female", "male"] | None = None
+    age: int | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    defect: str | None = None
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A labelled file, or the stretch of it from `start` to `end` in seconds."""
+
+    path: Path
+    labels: Labels
+    start: float = 0.0
+    end: float | None = None
+
+
+class Corpus(Component):
+    """Subclass this, set `about`, and write `describe`."""
+
+    about: ClassVar[About] = About()
+
+    path: Path = Field(Path(), description="Where the corpus is. Default: its name, in the data folder.")
+    name: str | None = Field(None, min_length=1, description="What to call it in results.")
+    optional: bool = Field(False, description="Skip it if it is absent.")
+
+    def describe(self, path: Path) -> Labels | None:
+        """The labels of one audio file, or None if the file is no part of this corpus."""
+        raise NotImplementedError(f"{type(self).__name__} must define describe() or find_clips()")
+
+    def find_clips(self, files: Sequence[Path]) -> Iterable[Clip]:
+        """Every utterance, given the audio files under `path`. Override it if labels come from a table."""
+        return (Clip(path, labels) for path in files if (labels := self.describe(path)))
+
+    def generate(self, folder: Path) -> None:
+        """Opt in: write the corpus's audio files into `folder`, which the engine keeps in its cache."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """An absent corpus is not a fault in itself: it may be optional."""
+
+    def cache_identity(self) -> dict[str, Any]:
+        return {option: value for option, value in self if option not in Corpus.model_fields}

@@ -1,0 +1,31 @@
+"""A feature set: from samples to one vector, and optionally to a sequence of frames."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from serbench.components.base import Component
+
+
+class FeatureSet(Component):
+    """Subclass this and write `extract`. The other methods are opt-in.
+
+    Samples are mono float32 at 16 kHz, at least 400 of them, and may exceed ±1 after augmentation. A worker keeps one
+    instance, so a `functools.cached_property` loads a model once per worker.
+    """
+
+    def extract(self, samples: np.ndarray) -> np.ndarray:
+        """One vector of finite numbers, of the same length for every clip."""
+        raise NotImplementedError(f"{type(self).__name__} must define extract() or extract_batch()")
+
+    def extract_batch(self, clips: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
+        """Opt in, in place of `extract`: a vector per clip. It must not depend on the other clips in the batch."""
+        raise NotImplementedError
+
+    def extract_frames(self, samples: np.ndarray) -> np.ndarray:
+        """Opt in: a (frames, values) array, for classifiers that model frames."""
+        raise NotImplementedError
+
+    def column_names(self) -> Sequence[str] | None:
+        """Opt in: a name for each value of the vector."""
+        return None

@@ -1,0 +1,46 @@
+"""Finding the audio files in a folder, however it was unpacked."""
+
+import os
+from pathlib import Path
+
+from serbench.errors import InputError
+
+LOSSLESS = {
+    ".wav", ".wave", ".wavex", ".flac", ".aif", ".aiff", ".aifc", ".au", ".snd", ".caf", ".w64", ".rf64", ".sph",
+    ".nist", ".voc", ".ircam", ".sf", ".paf", ".pvf", ".svx", ".8svx", ".avr", ".sds", ".htk", ".mat4", ".mat5",
+    ".mpc2k", ".wve", ".xi",
+}  # fmt: skip
+# The last five are beyond libsndfile. They are found so that they are reported, not passed over.
+LOSSY = {".mp3", ".mp2", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".wma", ".amr", ".webm"}
+
+
+def find_audio(root: Path) -> list[Path]:
+    """The audio files at any depth, sorted, less hidden files and macOS litter. Links are followed, once each."""
+    if not root.is_dir():
+        return [root] if root.is_file() and is_audio(root.name) else []
+    found: list[str] = []
+    walked: set[str] = set()
+    for folder, folders, files in os.walk(root, onerror=_refuse, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in walked:
+            folders.clear()
+            continue
+        walked.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        found += [folder + os.sep + name for name in files if is_audio(name)]
+    return [Path(file) for file in sorted(found)]
+
+
+def is_audio(name: str) -> bool:
+    suffix = name[name.rfind(".") :].lower()
+    return not name.startswith(".") and (suffix in LOSSLESS or suffix in LOSSY)
+
+
+def relative(file: Path | str, root: Path) -> str:
+    """A file's name within its corpus, for messages and the run folder."""
+    inside = str(file).removeprefix(f"{root}{os.sep}")
+    return Path(file).name if file == root else inside.replace(os.sep, "/")
+
+
+def _refuse(error: OSError) -> None:
+    raise InputError(f"cannot list {error.filename}: {error.strerror}")

@@ -1,0 +1,36 @@
+"""A corpus that writes its own audio, kept in the cache."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from serbench.cache.keys import digest, sampled_digest
+from serbench.components.corpus import Corpus
+from serbench.corpus.files import find_audio, relative
+from serbench.session import Session
+
+
+def generated_folder(session: Session, corpus: Corpus) -> Path:
+    """The folder of the corpus's files, written now unless they are there and whole."""
+    store, key = session.store, session.keys.of(corpus)
+    folder, seal = store.root / "corpora" / key, f"corpora/{key}.seal"
+    sealed = store.get(seal)
+    if sealed and sealed[0] == _contents(folder):
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        fresh = Path(scratch, key)
+        fresh.mkdir()
+        corpus.generate(fresh)
+        contents = _contents(fresh)
+        # File by file, each atomically: another run may be writing or reading the same files.
+        shutil.copytree(fresh, folder, copy_function=os.replace, dirs_exist_ok=True)
+    store.put(seal, np.array(contents))
+    return folder
+
+
+def _contents(folder: Path) -> str:
+    return digest([[relative(file, folder), sampled_digest(file)] for file in find_audio(folder)])

@@ -1,0 +1,31 @@
+"""One vocabulary of emotions, so that labels can be compared across corpora."""
+
+import unicodedata
+
+_SPELLINGS = {
+    "anger": "angry ang",
+    "boredom": "bored boring",
+    "calm": "calmness",
+    "compassion": "compassionate",
+    "contempt": "contemptuous",
+    "disgust": "disgusted dis",
+    "excitement": "excited exc",
+    "fear": "fearful afraid scared fea",
+    "frustration": "frustrated fru",
+    "happiness": "happy hap joy joyful",
+    "neutral": "neutrality neu",
+    "sadness": "sad",
+    "sarcasm": "sarcastic",
+    "surprise": "surprised sur",
+}
+_CANONICAL = {word: emotion for emotion, words in _SPELLINGS.items() for word in (emotion, *words.split())}
+
+
+def canonical_emotion(label: str) -> str:
+    """`Angry` → `anger`. A label outside the vocabulary passes through, less any surrounding space."""
+    label = unicodedata.normalize("NFC", label).strip()
+    return _CANONICAL.get(label.casefold(), label)
+
+
+def is_known_emotion(label: str) -> bool:
+    return label in _SPELLINGS

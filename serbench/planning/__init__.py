@@ -1,0 +1,1 @@
+"""From a benchmark and its manifests to folds, fits and cells."""

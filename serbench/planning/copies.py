@@ -1,0 +1,110 @@
+"""A corpus under a chain of augmenters: what is drawn for each clip, and the keys that follow from it."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import astuple, dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from serbench.benchmark.model import Chain, Step
+from serbench.cache.keys import KEY, digest, seed_from
+from serbench.components.augmenter import Batch, Role
+from serbench.components.base import defines
+from serbench.corpus.manifest import Manifest
+from serbench.errors import InputError, blaming
+from serbench.planning.folds import Side
+from serbench.session import Session
+from serbench.work.augmenting import Link
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """One copy of every clip of a corpus. `choices` and `keys` have an entry per clip."""
+
+    manifest: Manifest
+    links: tuple[Link, ...]
+    choices: list[tuple[Hashable, ...]]
+    keys: np.ndarray
+
+    @property
+    def chain_key(self) -> str:
+        return self.links[-1].key if self.links else "clean"
+
+
+class Stretch(NamedTuple):
+    copies: Copies
+    rows: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One side of a fold under some chains, stacked chain by chain. `key` stands for all the audio in it."""
+
+    side: Side
+    stretches: tuple[Stretch, ...]
+    key: str
+
+    def __len__(self) -> int:
+        return sum(len(rows) for _, rows in self.stretches)
+
+    def name_of(self, position: int) -> str:
+        """The recording at a position in the stack, for a message."""
+        copies, row = [(copies, row) for copies, rows in self.stretches for row in rows][position]
+        return copies.manifest.name_of(row)
+
+
+class CopyPlanner:
+    """Works out each corpus's copies once, whichever experiments and folds use them."""
+
+    def __init__(self, session: Session, seed: int) -> None:
+        self._session = session
+        self._seed = seed
+        self._key_of = cache(session.keys.of)
+        self._links = cache(self._chain_links)
+        self._copies = cache(self._draw)
+        self._stretches = cache(self._keyed_stretches)
+
+    def copies(self, manifest: Manifest, chain: Chain, role: Role) -> Copies:
+        # Unless an augmenter chooses by role, both roles share their copies: a clip is never on both sides of a fold.
+        chooses = any(defines(step.augmenter.component, "choose") for step in chain)
+        return self._copies(manifest, chain, role if chooses else "train")
+
+    def block(self, side: Side, chains: Iterable[Chain], role: Role) -> Block:
+        keyed = [item for chain in chains for item in self._stretches(side, chain, role)]
+        return Block(side, tuple(stretch for stretch, _ in keyed), digest(*(key for _, key in keyed)))
+
+    def _keyed_stretches(self, side: Side, chain: Chain, role: Role) -> list[tuple[Stretch, str]]:
+        stretches = [Stretch(self.copies(manifest, chain, role), rows) for manifest, rows in side.parts]
+        return [(stretch, digest(stretch.copies.chain_key, stretch.copies.keys[stretch.rows])) for stretch in stretches]
+
+    def _chain_links(self, chain: Chain) -> tuple[Link, ...]:
+        """Seeds come from names and levels, not from code, so an upgrade does not change the noise."""
+        links, seed, key = [], str(self._seed), ""
+        for step in chain:
+            seed = digest(seed, step.augmenter.spec.name, step.level and astuple(step.level))
+            key = digest(key, seed, self._session.keys.of(step.augmenter.component))
+            links.append(Link(step.augmenter.spec, step.level, seed, key))
+        return tuple(links)
+
+    def _draw(self, manifest: Manifest, chain: Chain, role: Role) -> Copies:
+        links = self._links(chain)
+        chosen = [self._choose(manifest, step, link, role) for step, link in zip(chain, links, strict=True)]
+        if not any(chosen):
+            return Copies(manifest, links, [(None,) * len(links)] * len(manifest.audio), manifest.audio)
+        choices = list(zip(*(own or [None] * len(manifest.audio) for own in chosen), strict=True))
+        keys = [digest(audio, self._key_of(own)) for audio, own in zip(manifest.audio.tolist(), choices, strict=True)]
+        return Copies(manifest, links, choices, np.array(keys, KEY))
+
+    def _choose(self, manifest: Manifest, step: Step, link: Link, role: Role) -> list[Hashable] | None:
+        augmenter = step.augmenter.component
+        if not defines(augmenter, "choose"):
+            return None
+        seeds = [seed_from(link.seed, audio, "choice") for audio in manifest.audio.tolist()]
+        with blaming(step.augmenter.spec.name):
+            choices = list(augmenter.choose(Batch(role, seeds, np.random.default_rng(seed_from(link.seed)))))
+            if len(choices) != len(seeds):
+                raise InputError(f"choose() gave {len(choices)} choices for {len(seeds)} clips")
+            for choice in choices:
+                self._key_of(choice)
+        return choices

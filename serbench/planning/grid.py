@@ -1,0 +1,167 @@
+"""Every combination of an experiment's lists, as cells and as the fits that they need."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from serbench.benchmark.model import Chain, Condition, Experiment, joined
+from serbench.cache.keys import Keys, digest
+from serbench.components.base import defines
+from serbench.components.classifier import Classifier
+from serbench.components.features import FeatureSet
+from serbench.components.split import Split
+from serbench.planning.copies import Block, CopyPlanner
+from serbench.planning.folds import CheckedFold, Side
+from serbench.planning.pools import Pool
+from serbench.registry import Choice
+from serbench.work.fitting import Targets
+
+
+@dataclass(frozen=True)
+class View:
+    """A feature set's vectors, or its frames."""
+
+    key: str
+    features: Choice[FeatureSet] = field(compare=False)
+    frames: bool = field(compare=False, default=False)
+
+    @classmethod
+    def of(cls, keys: Keys, features: Choice[FeatureSet], frames: bool = False) -> "View":
+        return cls(digest(keys.of(features.component), frames), features, frames)
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """A classifier and what it is fed."""
+
+    key: str
+    classifier: Choice[Classifier]
+    views: tuple[View, ...]
+    keep_scores: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One fit. It serves every test set, of any experiment, that shares its training data; `tests` has them by key."""
+
+    key: str
+    learner: Learner
+    train: Block
+    targets: Targets
+    tests: dict[str, Block] = field(default_factory=dict)
+
+
+class Part(NamedTuple):
+    """One fold's share of a cell."""
+
+    fold: int
+    fit: Fit
+    test: Block
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One row of scores.csv, before it has scores."""
+
+    columns: dict[str, Any]
+    parts: list[Part]
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """An experiment's folds over one pool."""
+
+    experiment: Experiment
+    split: Choice[Split]
+    pool: Pool
+    folds: list[CheckedFold]
+
+    @property
+    def pairs(self) -> dict[tuple[str, str], list[tuple[CheckedFold, Side]]]:
+        """The folds of each training corpus and test corpus."""
+        pairs = defaultdict(list)
+        for fold in self.folds:
+            for side in fold.tests:
+                pairs[fold.train.name, side.name].append((fold, side))
+        return pairs
+
+    @property
+    def cell_count(self) -> int:
+        experiment = self.experiment
+        tests = sum(len(_levels(condition)) for condition in experiment.test)
+        return len(self.pairs) * len(experiment.features) * len(experiment.classifiers) * len(experiment.train) * tests
+
+
+class Grid:
+    """The cells of some trials, and their fits by key."""
+
+    def __init__(self, keys: Keys, copies: CopyPlanner, seed: int) -> None:
+        self.cells: list[Cell] = []
+        self.fits: dict[str, Fit] = {}
+        self._keys = keys
+        self._seed = seed
+        self._block = cache(copies.block)
+        self._targets_key = cache(lambda fold: digest(*fold.targets))
+
+    def add(self, trial: Trial) -> None:
+        experiment = trial.experiment
+        for features, classifier in product(experiment.features, experiment.classifiers):
+            learner = self._learner(features, classifier, experiment.keep_scores)
+            for stack, (corpora, sides) in product(experiment.train, trial.pairs.items()):
+                chains = tuple(chain for condition in stack for chain in condition.chains)
+                fits = [self._fit(learner, fold, chains) for fold, _ in sides]
+                manifests = [manifest for fold, side in sides for manifest, _ in (*fold.train.parts, *side.parts)]
+                columns = {
+                    "experiment": experiment.name,
+                    "split": trial.split.label,
+                    "train_corpus": corpora[0],
+                    "test_corpus": corpora[1],
+                    "train": joined(stack),
+                    "features": joined(features),
+                    "classifier": classifier.label,
+                    "normalize": experiment.normalize,
+                    "speakers_shared": any(fold.tests[side] for fold, side in sides),
+                    "synthetic": any(manifest.about.synthetic for manifest in manifests),
+                    "train_patterns": round(sum(len(fit.train) for fit in fits) / len(fits)),
+                }
+                self.cells += self._cells(columns, experiment.test, sides, fits)
+
+    def _cells(
+        self,
+        columns: dict[str, Any],
+        tests: tuple[Condition, ...],
+        sides: list[tuple[CheckedFold, Side]],
+        fits: list[Fit],
+    ) -> Iterator[Cell]:
+        for condition in tests:
+            for snr_db, chains in _levels(condition).items():
+                parts = []
+                for (fold, side), fit in zip(sides, fits, strict=True):
+                    block = self._block(side, chains, "test")
+                    fit.tests.setdefault(block.key, block)
+                    parts.append(Part(fold.number, fit, block))
+                yield Cell(columns | {"test": condition.label, "snr_db": snr_db}, parts)
+
+    def _learner(self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier], keep: bool) -> Learner:
+        views = [View.of(self._keys, choice) for choice in features]
+        first, *others = features
+        if classifier.component.wants_frames() and not others and defines(first.component, "extract_frames"):
+            views.append(View.of(self._keys, first, frames=True))
+        key = digest(self._keys.of(classifier.component), self._seed, keep, *(view.key for view in views))
+        return Learner(key, classifier, tuple(views), keep)
+
+    def _fit(self, learner: Learner, fold: CheckedFold, chains: tuple[Chain, ...]) -> Fit:
+        block = self._block(fold.train, chains, "train")
+        key = digest(learner.key, block.key, self._targets_key(fold))
+        return self.fits.setdefault(key, Fit(key, learner, block, fold.targets))
+
+
+def _levels(condition: Condition) -> dict[float | None, tuple[Chain, ...]]:
+    """A test condition is scored level by level. Copies at drawn levels are scored together."""
+    levels: dict[float | None, tuple[Chain, ...]] = {}
+    for snr_db, chain in zip(condition.snr_db, condition.chains, strict=True):
+        levels[snr_db] = (*levels.get(snr_db, ()), chain)
+    return levels

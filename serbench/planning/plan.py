@@ -1,0 +1,115 @@
+"""Check everything that a benchmark needs, and lay out its cells. Nothing is extracted or fitted here."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from serbench.benchmark.model import Benchmark, Experiment
+from serbench.components.corpus import Corpus
+from serbench.corpus.manifest import AbsentCorpus, Manifest, load_manifest
+from serbench.errors import InputError, blaming
+from serbench.planning.copies import CopyPlanner
+from serbench.planning.folds import draw_folds
+from serbench.planning.grid import Cell, Fit, Grid, Trial
+from serbench.planning.pools import check_emotions, make_pool
+from serbench.registry import Choice
+from serbench.session import Session
+
+MOST_CELLS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    benchmark: Benchmark
+    manifests: list[Manifest]
+    trials: list[Trial]
+    cells: list[Cell]
+    fits: list[Fit]
+
+
+def make_plan(session: Session, benchmark: Benchmark) -> Plan:
+    """Raises `InputError` with every problem found so far, those of the benchmark file included."""
+    corpora = _Corpora(session)
+    copies = CopyPlanner(session, benchmark.seed)
+    trials: list[Trial] = []
+    for experiment in benchmark.experiments:
+        found = [manifest for choice in experiment.corpora if (manifest := corpora.get(choice, experiment))]
+        # An experiment whose optional corpora are all absent is skipped whole, and may lack what else it needs.
+        if found or not all(choice.component.optional for choice in experiment.corpora):
+            _check_components(session, experiment)
+        if found:
+            trials += _trials(session, experiment, found, benchmark.seed)
+    if (cells := sum(trial.cell_count for trial in trials)) > MOST_CELLS:
+        session.problems.add(f"the benchmark has {cells:,} cells, and the limit is {MOST_CELLS:,}. Run it in parts.")
+    session.problems.refuse_if_any()
+    if not trials:
+        skipped = (entry.reason for entry in session.notices.left_out if not entry.item)
+        raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *skipped)
+    grid = Grid(session.keys, copies, benchmark.seed)
+    for trial in trials:
+        with session.problems.gathering(f"experiment {trial.experiment.name}"):
+            grid.add(trial)
+    session.problems.refuse_if_any()
+    manifests = list(dict.fromkeys(manifest for trial in trials for manifest in trial.pool.manifests))
+    return Plan(benchmark, manifests, trials, grid.cells, list(grid.fits.values()))
+
+
+class _Corpora:
+    """Loads each corpus once, however many experiments name it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._identities: dict[str, str] = {}
+        self._loaded: dict[str, Manifest | InputError] = {}
+
+    def get(self, choice: Choice[Corpus], experiment: Experiment) -> Manifest | None:
+        session, name, where = self._session, choice.label, experiment.where[choice]
+        identity = json.dumps([choice.spec.name, dict(choice.component, optional=None)], default=str)
+        if self._identities.setdefault(name, identity) != identity:
+            session.problems.add(f"{where}: two different corpora are both called '{name}'. Give one a `name`.")
+            return None
+        if name not in self._loaded:
+            try:
+                self._loaded[name] = load_manifest(session, choice)
+            except InputError as error:
+                self._loaded[name] = error
+        loaded = self._loaded[name]
+        if isinstance(loaded, Manifest):
+            return loaded
+        if isinstance(loaded, AbsentCorpus) and choice.component.optional:
+            session.notices.leave_out(name, "", str(loaded))
+        else:
+            for problem in loaded.problems:
+                session.problems.add(f"{where}: {problem}")
+        return None
+
+
+def _check_components(session: Session, experiment: Experiment) -> None:
+    choices: list[Choice[Any]] = [
+        *experiment.splits,
+        *(choice for group in experiment.features for choice in group),
+        *experiment.classifiers,
+    ]
+    placed: list[tuple[Choice[Any], str]] = [(choice, experiment.where[choice]) for choice in choices]
+    placed += [(step.augmenter, condition.where) for condition in experiment.conditions for step in condition.chains[0]]
+    for choice, where in placed:
+        with session.problems.gathering(where), blaming(choice.spec.name):
+            choice.component.check()
+            session.keys.of(choice.component)
+
+
+def _trials(session: Session, experiment: Experiment, manifests: list[Manifest], seed: int) -> Iterator[Trial]:
+    whole = len(manifests) == len(experiment.corpora)
+    with session.problems.gathering():
+        check_emotions(experiment, manifests, session.notices, whole)
+    for split in experiment.splits:
+        if split.component.across_corpora and len(manifests) == 1 and not whole:
+            session.notices.note(
+                f"{experiment.name}: {split.label} is skipped, since only one of its corpora is present."
+            )
+            continue
+        for members in [manifests] if split.component.across_corpora else [[manifest] for manifest in manifests]:
+            with session.problems.gathering(experiment.where[split]):
+                pool = make_pool(experiment, members, session.notices)
+                yield Trial(experiment, split, pool, draw_folds(pool, split, seed))

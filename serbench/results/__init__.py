@@ -1,0 +1,1 @@
+"""The run folder: predictions, and the scores that derive from them."""

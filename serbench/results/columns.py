@@ -1,0 +1,40 @@
+"""The run folder's format: its files and their columns."""
+
+FORMAT_VERSION = 1
+
+PREDICTIONS = "predictions.parquet"
+SCORES = "scores.csv"
+MANIFEST = "manifest.parquet"
+RECORD = "run.json"
+
+CELL_COLUMNS = (
+    "experiment",
+    "split",
+    "train_corpus",
+    "test_corpus",
+    "train",
+    "test",
+    "snr_db",
+    "features",
+    "classifier",
+    "normalize",
+)
+CLIP_COLUMNS = ("corpus", "utterance", "speaker", "emotion")
+METRICS = ("uar", "uar_low", "uar_high", "accuracy", "precision", "f1", "fold_error")
+SCORE_COLUMNS = (
+    *CELL_COLUMNS,
+    "status",
+    "reason",
+    "speakers_shared",
+    "n",
+    *METRICS,
+    "chance",
+    "train_patterns",
+    "synthetic",
+)
+TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason")
+
+
+def score_column(emotion: str) -> str:
+    """The column of predictions.parquet that `keep_scores` adds for an emotion."""
+    return f"score_{emotion}"

@@ -1,0 +1,35 @@
+"""Scores, as pure functions of counts.
+
+Scores are fractions, pooled over folds, and macro-averaged over the emotions that the test set holds. An emotion that
+is never predicted has a precision of 0.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from serbench.results.columns import SCORE_COLUMNS
+from serbench.results.tallies import Tally
+
+
+def scores(tally: Tally) -> dict[str, float]:
+    confusion = tally.confusion
+    held = confusion.any(axis=1)
+    right, true, predicted = (counts[held] for counts in (confusion.diagonal(), confusion.sum(1), confusion.sum(0)))
+    return {
+        "n": tally.clips,
+        "uar": float(np.mean(right / true)),
+        "accuracy": float(right.sum() / true.sum()),
+        "precision": float(np.mean(right / np.maximum(predicted, 1))),
+        "f1": float(np.mean(2 * right / (true + predicted))),
+        "fold_error": float(tally.fold_errors.mean()),
+        "chance": 1 / len(true),
+    }
+
+
+def score_table(cells: pd.DataFrame, tallies: Mapping[int, Tally]) -> pd.DataFrame:
+    """The rows of scores.csv. A failed cell has a reason and no scores."""
+    scored = pd.DataFrame.from_dict({number: scores(tally) for number, tally in tallies.items()}, orient="index")
+    table = cells.join(scored).assign(status=np.where(cells["reason"] == "", "ok", "failed"))
+    return table.reindex(columns=list(SCORE_COLUMNS)).astype({"n": "Int64", "snr_db": float})

@@ -1,0 +1,53 @@
+"""Tables as files, in which users' text stays text."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from serbench.errors import InputError, RunError
+
+# A spreadsheet runs a cell that starts with one of these as a formula. An apostrophe in front disarms it.
+_ACTIVE = ("=", "+", "-", "@", "\t", "\r")
+
+
+def check_table_path(path: Path) -> None:
+    if path.suffix.lower() not in (".parquet", ".csv"):
+        raise InputError(f"--out should end in .parquet or .csv, and {path} does not")
+    if path.exists():
+        raise InputError(f"{path} exists. Remove it, or name another file with --out.")
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """An indexed table as Parquet or CSV. The file appears whole or not at all."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+            partial = Path(scratch, path.name)
+            if path.suffix.lower() == ".csv":
+                write_csv(table.reset_index(), partial)
+            else:
+                table.to_parquet(partial)
+            partial.replace(path)
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    text = {column: table[column].map(_disarmed) for column in table.select_dtypes(exclude=["number", "bool"])}
+    table.assign(**text).rename(columns=_disarmed).to_csv(path, index=False, lineterminator="\n")
+
+
+def read_csv(path: Path, text_columns: Iterable[str]) -> pd.DataFrame:
+    """The inverse of `write_csv`. In the text columns, `03` and `NA` are what they say."""
+    return pd.read_csv(path, converters=dict.fromkeys(text_columns, _restored), float_precision="round_trip")
+
+
+def _disarmed(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and value.lstrip("'").startswith(_ACTIVE) else value
+
+
+def _restored(text: str) -> str:
+    return text.removeprefix("'") if text.lstrip("'").startswith(_ACTIVE) else text

@@ -1,0 +1,98 @@
+"""Which fits still owe predictions, and running them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from serbench.cache.outcomes import read_outcomes
+from serbench.planning.copies import Block, Copies
+from serbench.planning.grid import Fit, Learner, View
+from serbench.running.features import FeatureStock
+from serbench.session import Session
+from serbench.work.executor import Crash
+from serbench.work.fitting import FitOrder, FitTask, Rows, Table
+
+TASKS_PER_WORKER = 16
+
+Owed = dict[Fit, dict[str, Block]]
+"""For each fit, the test sets that the cache has no predictions for."""
+
+Reasons = dict[tuple[str, str], str]
+"""Why a fit has no predictions for a test set, by their keys."""
+
+
+def owed_predictions(session: Session, fits: list[Fit]) -> Owed:
+    owed = {}
+    for fit in fits:
+        cached = read_outcomes(session.store, fit.key)
+        if tests := {key: block for key, block in fit.tests.items() if key not in cached}:
+            owed[fit] = tests
+    return owed
+
+
+def stock_for(session: Session, owed: Owed) -> FeatureStock:
+    """The features that these fits need."""
+    stock = FeatureStock(session)
+    blocks = {(fit.learner.views, block): None for fit, tests in owed.items() for block in (fit.train, *tests.values())}
+    for views, block in blocks:
+        stock.need(views, block.stretches)
+    return stock
+
+
+def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Reasons:
+    """Store the predictions of every fit whose features are whole. Returns the reasons for the others."""
+
+    @cache
+    def lacks(views: tuple[View, ...], block: Block) -> str | None:
+        return stock.failure(views, block.stretches)
+
+    reasons: Reasons = {}
+    ready: Owed = defaultdict(dict)
+    for fit, tests in owed.items():
+        untrainable = lacks(fit.learner.views, fit.train)
+        for key, block in tests.items():
+            if reason := untrainable or lacks(fit.learner.views, block):
+                reasons[fit.key, key] = reason
+            else:
+                ready[fit][key] = block
+
+    fits = {fit.key: fit for fit in ready}
+    tasks = (_task(session, stock, seed, group) for group in _groups(ready, session.executor.jobs))
+    for task, result in session.executor.run("Fitting", tasks):
+        failures = task.failed(f"{task.spec.name} {result.reason}") if isinstance(result, Crash) else result
+        for (fit_key, key), (reason, row) in failures.items():
+            reasons[fit_key, key] = reason if row is None else f"{reason} on {fits[fit_key].tests[key].name_of(row)}"
+    return reasons
+
+
+def _groups(ready: Owed, jobs: int) -> Iterator[Owed]:
+    """Folds of one learner and training set go together, since they read the same features."""
+    alike: dict[tuple[str, tuple[Copies, ...]], list[Fit]] = defaultdict(list)
+    for fit in ready:
+        alike[fit.learner.key, tuple(copies for copies, _ in fit.train.stretches)].append(fit)
+    most_rows = sum(len(fit.train) for fit in ready) / (TASKS_PER_WORKER * jobs)
+    for fits in alike.values():
+        size = math.ceil(most_rows / len(fits[0].train))
+        for start in range(0, len(fits), size):
+            yield {fit: ready[fit] for fit in fits[start : start + size]}
+
+
+def _task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> FitTask:
+    learner = next(iter(group)).learner
+    numbers: dict[Copies, int] = {}
+
+    def rows(block: Block) -> Rows:
+        return tuple((numbers.setdefault(copies, len(numbers)), own) for copies, own in block.stretches)
+
+    orders = [
+        FitOrder(fit.key, rows(fit.train), fit.targets, {key: rows(block) for key, block in tests.items()})
+        for fit, tests in group.items()
+    ]
+    tables = {number: _table(stock, learner, copies) for copies, number in numbers.items()}
+    return FitTask(session.store, learner.classifier.spec, seed, learner.keep_scores, tables, orders)
+
+
+def _table(stock: FeatureStock, learner: Learner, copies: Copies) -> Table:
+    vectors = tuple(stock.location(view, copies) for view in learner.views if not view.frames)
+    return Table(vectors, next((stock.location(view, copies) for view in learner.views if view.frames), None))

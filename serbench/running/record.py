@@ -1,0 +1,79 @@
+"""run.json: what was run, on what, and with which versions."""
+
+import platform
+from dataclasses import asdict
+from datetime import datetime
+from importlib.metadata import version
+from typing import Any
+
+from serbench.benchmark.model import Benchmark, Condition, Experiment
+from serbench.components.base import Component
+from serbench.corpus.manifest import Manifest
+from serbench.planning.plan import Plan
+from serbench.registry import Choice, Registry
+from serbench.results.columns import FORMAT_VERSION
+from serbench.session import Session
+
+
+def run_record(session: Session, plan: Plan, started: datetime) -> dict[str, Any]:
+    engine = {name: version(name) for name in ("serbench", "numpy", "pandas", "pyarrow")}
+    return {
+        "format_version": FORMAT_VERSION,
+        "started": started.isoformat(timespec="seconds"),
+        "benchmark": _benchmark(plan.benchmark),
+        "versions": {"python": platform.python_version(), **engine, **dict(sorted(session.keys.code.versions.items()))},
+        "corpora": {manifest.name: _corpus(manifest) for manifest in plan.manifests},
+        **session.notices.as_record(),
+    }
+
+
+def _benchmark(benchmark: Benchmark) -> dict[str, Any]:
+    """The benchmark with its defaults filled in and its grids expanded."""
+    registry = benchmark.registry
+    used = (condition for experiment in benchmark.experiments for condition in experiment.conditions)
+    return {
+        "file": str(benchmark.file),
+        "seed": benchmark.seed,
+        "data": str(registry.data),
+        "skip_bad_audio": benchmark.skip_bad_audio,
+        "plugins": [str(path) for path in registry.setting.plugin_files],
+        "conditions": {condition.label: _condition(registry, condition) for condition in used},
+        "experiments": {experiment.name: _experiment(registry, experiment) for experiment in benchmark.experiments},
+    }
+
+
+def _condition(registry: Registry, condition: Condition) -> list[dict[str, Any]]:
+    return [_component(registry, step.augmenter) for step in condition.chains[0]]
+
+
+def _experiment(registry: Registry, experiment: Experiment) -> dict[str, Any]:
+    return {
+        "corpora": [_component(registry, choice) for choice in experiment.corpora],
+        "relabel": experiment.relabel,
+        "emotions": experiment.emotions,
+        "split": [_component(registry, choice) for choice in experiment.splits],
+        "train": [[condition.label for condition in stack] for stack in experiment.train],
+        "test": [condition.label for condition in experiment.test],
+        "normalize": experiment.normalize,
+        "keep_scores": experiment.keep_scores,
+        "features": [[_component(registry, choice) for choice in group] for group in experiment.features],
+        "classifiers": [_component(registry, choice) for choice in experiment.classifiers],
+    }
+
+
+def _component(registry: Registry, choice: Choice[Any]) -> dict[str, Any]:
+    """`written` makes the component again; `options` shows every value, defaults included."""
+    component: Component = choice.component
+    spec = choice.spec
+    return {"label": choice.label, "written": {spec.name: spec.options}, "options": registry.plain(dict(component))}
+
+
+def _corpus(manifest: Manifest) -> dict[str, Any]:
+    clips = manifest.clips
+    return {
+        "fingerprint": manifest.fingerprint,
+        "clips": len(clips),
+        "speakers": len(set(clips["speaker"]) - {""}),
+        "emotions": {emotion: int(number) for emotion, number in sorted(clips["emotion"].value_counts().items())},
+        "about": asdict(manifest.about),
+    }

@@ -1,0 +1,71 @@
+"""A whole run: features, fits, then the run folder."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import pandas as pd
+
+from serbench.corpus.manifest import COLUMNS
+from serbench.planning.grid import Cell
+from serbench.planning.plan import Plan
+from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
+from serbench.results.scores import score_table
+from serbench.results.tables import write_csv
+from serbench.results.tallies import Tally, read_tallies
+from serbench.running.fits import Reasons, owed_predictions, run_fits, stock_for
+from serbench.running.predictions import write_predictions
+from serbench.running.record import run_record
+from serbench.session import Session
+
+
+class Stopwatch:
+    """Wall seconds by stage."""
+
+    def __init__(self) -> None:
+        self.started = datetime.now().astimezone()
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[stage] = round(time.perf_counter() - start, 3)
+
+
+def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> dict[int, Tally]:
+    """Do what the cache lacks and fill `folder`. Returns the tallies of the cells that ran."""
+    with watch.timing("features"):
+        owed = owed_predictions(session, plan.fits)
+        stock = stock_for(session, owed)
+        extracted = stock.missing()
+        stock.extract()
+    with watch.timing("fits"):
+        reasons = run_fits(session, owed, stock, plan.benchmark.seed)
+    with watch.timing("results"):
+        failed = [_reason(cell, reasons) for cell in plan.cells]
+        ran = {number: cell for number, cell in enumerate(plan.cells) if not failed[number]}
+        write_predictions(folder / PREDICTIONS, session.store, ran)
+        tallies = read_tallies(folder / PREDICTIONS)
+        cells = pd.DataFrame([cell.columns for cell in plan.cells]).assign(reason=failed)
+        write_csv(score_table(cells, tallies), folder / SCORES)
+        _clips(plan).to_parquet(folder / MANIFEST, index=False)
+    work = {"jobs": session.executor.jobs, "extractions_run": extracted, "fits": len(plan.fits), "fits_run": len(owed)}
+    record = run_record(session, plan, watch.started) | {"work": work, "timings": watch.seconds}
+    (folder / RECORD).write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
+    return tallies
+
+
+def _reason(cell: Cell, reasons: Reasons) -> str:
+    """A cell fails if any of its folds does: a score over the remaining folds would not be comparable."""
+    found = (reasons.get((part.fit.key, part.test.key)) for part in cell.parts)
+    return next(filter(None, found), "") if reasons else ""
+
+
+def _clips(plan: Plan) -> pd.DataFrame:
+    clips = pd.concat([manifest.clips for manifest in plan.manifests], ignore_index=True)
+    mixed = [column for column in clips if column not in COLUMNS and clips[column].dtype == object]
+    return clips.astype(dict.fromkeys(mixed, "string") | {"end": float})

@@ -1,0 +1,36 @@
+"""A feature table for a whole corpus."""
+
+import numpy as np
+import pandas as pd
+
+from serbench.cache.packs import read_vectors
+from serbench.components.features import FeatureSet
+from serbench.corpus.manifest import Manifest
+from serbench.errors import RunError, summary
+from serbench.planning.copies import CopyPlanner, Stretch
+from serbench.planning.grid import View
+from serbench.registry import Choice
+from serbench.running.features import FeatureStock
+from serbench.session import Session
+
+
+def feature_table(session: Session, manifest: Manifest, features: Choice[FeatureSet]) -> pd.DataFrame:
+    """A row per utterance, from the same cache as runs use."""
+    view = View.of(session.keys, features)
+    copies = CopyPlanner(session, seed=0).copies(manifest, (), "train")
+    everything = [Stretch(copies, np.arange(len(copies.keys)))]
+    stock = FeatureStock(session)
+    stock.need([view], everything)
+    stock.extract()
+    if reason := stock.failure([view], everything):
+        raise RunError(reason)
+    vectors = read_vectors(session.store, stock.location(view, copies))
+    name, width = features.spec.name, vectors.shape[1]
+    try:
+        names = features.component.column_names()
+    except Exception as error:
+        raise RunError(f"{name} raised {summary(error)}") from error
+    columns = [f"{name}_{position}" for position in range(width)] if names is None else list(map(str, names))
+    if len(set(columns)) != width or len(columns) != width:
+        raise RunError(f"{name} has {len(set(columns))} distinct column names for {width} values")
+    return pd.DataFrame(vectors, index=pd.Index(manifest.clips["utterance"], name="utterance"), columns=columns)

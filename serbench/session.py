@@ -1,0 +1,42 @@
+"""What the stages of one command share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from serbench.cache.keys import Keys
+from serbench.cache.store import Store
+from serbench.errors import Problems
+from serbench.notices import Notices
+from serbench.work.executor import Executor, Progress
+
+
+@dataclass
+class Session:
+    store: Store
+    executor: Executor
+    problems: Problems
+    notices: Notices
+    skip_bad_audio: bool = False
+    keys: Keys = field(default_factory=Keys)
+
+    def bad_audio(self, corpus: str, item: str, file: str, reason: str) -> None:
+        """Refuse an unusable recording, or leave it out if the user has asked for that."""
+        if self.skip_bad_audio:
+            self.notices.leave_out(corpus, item, reason)
+        else:
+            self.problems.add(f"{file} {reason}")
+            self.problems.advice = (
+                "To leave unusable recordings out, set `skip_bad_audio: true` in the benchmark file"
+                " (or pass --skip-bad-audio to a command that has none)."
+            )
+
+
+@contextmanager
+def open_session(
+    problems: Problems, cache: Path | None, jobs: int | None, progress: Progress | None, skip_bad_audio: bool
+) -> Iterator[Session]:
+    notices = Notices()
+    with Executor(jobs, progress, notices) as executor:
+        yield Session(Store.open(cache), executor, problems, notices, skip_bad_audio)

@@ -1,0 +1,1 @@
+"""The executor, and the tasks that run in its worker processes."""

@@ -1,0 +1,128 @@
+"""The task that turns copies of clips into features in the cache."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from serbench.audio import AudioError
+from serbench.cache.keys import digest, seed_from
+from serbench.cache.packs import Slot, write_packs
+from serbench.cache.store import Store
+from serbench.components.base import defines
+from serbench.components.features import FeatureSet
+from serbench.errors import summary
+from serbench.registry import Spec
+from serbench.work.augmenting import ComponentFailure, Copier, Link, finite_array
+from serbench.work.checking import Span
+from serbench.work.components import component, seed_globals
+
+BATCH_CLIPS = 16
+
+
+class Copy(NamedTuple):
+    """A copy to make of a clip: the shelf names its chain, and `choices` has each link's choice."""
+
+    shelf: str
+    key: bytes
+    choices: tuple[Hashable, ...]
+
+
+@dataclass(frozen=True)
+class Source:
+    span: Span
+    audio: str
+    seconds: float
+    copies: list[Copy] = field(default_factory=list)
+
+
+Extracted = dict[str, dict[bytes, Slot | str]]
+"""By shelf and key: where the features went, or why there are none."""
+
+
+@dataclass(frozen=True)
+class ExtractTask:
+    store: Store
+    spec: Spec[FeatureSet]
+    frames: bool
+    chains: dict[str, tuple[Link, ...]]
+    sources: list[Source]
+
+    @property
+    def weight(self) -> float:
+        return sum(source.seconds * len(source.copies) for source in self.sources)
+
+    def failed(self, reason: str) -> Extracted:
+        extracted: Extracted = defaultdict(dict)
+        for source in self.sources:
+            for copy in source.copies:
+                extracted[copy.shelf][copy.key] = reason
+        return extracted
+
+    def __call__(self) -> Extracted:
+        extracted: Extracted = defaultdict(dict)
+        arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
+        copies = self._copies(extracted)
+        while batch := list(islice(copies, BATCH_CLIPS)):
+            for (copy, _), result in zip(batch, self._extract(batch), strict=True):
+                if isinstance(result, str):
+                    extracted[copy.shelf][copy.key] = result
+                else:
+                    arrays[copy.shelf][copy.key] = result
+        for shelf, features in arrays.items():
+            extracted[shelf].update(write_packs(self.store, shelf, features))
+        return extracted
+
+    def _copies(self, failures: Extracted) -> Iterator[tuple[Copy, np.ndarray]]:
+        for source in self.sources:
+            copier = _copier(source)
+            for copy in source.copies:
+                try:
+                    if copier is None:
+                        raise ComponentFailure("the audio changed during the run")
+                    yield copy, copier.copy(self.chains[copy.shelf], copy.choices)
+                except ComponentFailure as failure:
+                    failures[copy.shelf][copy.key] = str(failure)
+
+    def _extract(self, batch: list[tuple[Copy, np.ndarray]]) -> list[np.ndarray | str]:
+        """An array or a reason for each clip. A batch that raises is retried singly, to name the clip."""
+        name = self.spec.name
+        try:
+            results = self._call_feature_set(batch)
+        except (Exception, SystemExit) as error:
+            if len(batch) == 1:
+                return [f"{name} raised {summary(error)}"]
+            return [result for item in batch for result in self._extract([item])]
+        if len(results) != len(batch):
+            return [f"{name} returned {len(results)} vectors for a batch of {len(batch)}"] * len(batch)
+        checked: list[np.ndarray | str] = []
+        for result in results:
+            try:
+                checked.append(np.atleast_2d(finite_array(result, 2 if self.frames else 1, name)))
+            except ComponentFailure as failure:
+                checked.append(str(failure))
+        return checked
+
+    def _call_feature_set(self, batch: list[tuple[Copy, np.ndarray]]) -> list[Any]:
+        feature_set = component(self.spec)
+        if not self.frames and defines(feature_set, "extract_batch"):
+            return list(feature_set.extract_batch([samples.copy() for _, samples in batch]))
+        extract = feature_set.extract_frames if self.frames else feature_set.extract
+        results = []
+        for copy, samples in batch:
+            seed_globals(seed_from(copy.key))
+            result = extract(samples.copy())
+            results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
+        return results
+
+
+def _copier(source: Source) -> Copier | None:
+    """None if the file is not what was checked, since its features would be stored under the wrong key."""
+    try:
+        samples = source.span.read()
+    except AudioError:
+        return None
+    return Copier(samples, source.audio) if digest(samples) == source.audio else None
