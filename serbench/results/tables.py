@@ -1,7 +1,7 @@
 """Tables as files, in which users' text stays text."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +40,11 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     table.assign(**text).rename(columns=_disarmed).to_csv(path, index=False, lineterminator="\n")
 
 
-def read_csv(path: Path, text_columns: Iterable[str]) -> pd.DataFrame:
+def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
     """The inverse of `write_csv`. In the text columns, `03` and `NA` are what they say."""
-    return pd.read_csv(path, converters=dict.fromkeys(text_columns, _restored), float_precision="round_trip")
+    blanks = {column: [""] for column in pd.read_csv(path, nrows=0) if column not in text_columns}
+    table = pd.read_csv(path, dtype=dict.fromkeys(text_columns, str), keep_default_na=False, na_values=blanks)
+    return table.assign(**{column: table[column].map(_restored) for column in text_columns})
 
 
 def _disarmed(value: Any) -> Any:

@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import Study
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+REAL_DATA = Path(os.environ["SERBENCH_TEST_DATA"]).absolute() if os.environ.get("SERBENCH_TEST_DATA") else None
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SERBENCH_CACHE", str(tmp_path / "cache"))
+    for name in ("SERBENCH_DATA", "COLUMNS", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Study(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if REAL_DATA is None:
+        pytest.skip("needs real corpora: set SERBENCH_TEST_DATA to a data folder")
+    return REAL_DATA

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from sklearn import linear_model
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+import serbench
+from serbench_plugins.classifiers import svm
+from serbench_plugins.classifiers.lr import LogisticRegression
+from serbench_plugins.classifiers.majority import Majority
+from serbench_plugins.classifiers.svm import Svm
+
+
+def problem(classes, width=12):
+    """Overlapping classes of unequal size, on columns of very different scale, one of them constant."""
+    rng = np.random.default_rng(0)
+    labels = np.minimum(rng.geometric(0.4, 400) - 1, classes - 1)
+    vectors = rng.normal(size=(400, width)) + 2 * rng.normal(size=(classes, width))[labels] / np.sqrt(width)
+    vectors = (vectors * np.geomspace(1e-3, 1e3, width)).astype(np.float32)
+    vectors[:, 1] = 0.1
+    emotions = np.array(["anger", "fear", "neutral", "sadness"])[labels]
+    rows = np.arange(300)
+    return serbench.Training(serbench.Features(vectors[:300]), emotions[:300], rows, rows), vectors[300:]
+
+
+def exact_lr(**options):
+    return linear_model.LogisticRegression(max_iter=5000, tol=1e-8, **options)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize(
+    ("ours", "plain", "width"),
+    [
+        (LogisticRegression(), OneVsRestClassifier(exact_lr()), 12),
+        (LogisticRegression(C=0.01), OneVsRestClassifier(exact_lr(C=0.01)), 500),
+        (LogisticRegression(class_weight="balanced"), OneVsRestClassifier(exact_lr(class_weight="balanced")), 12),
+        (LogisticRegression(multiclass="multinomial", C=0.1), exact_lr(C=0.1), 12),
+    ],
+)
+def test_lr_gives_scikit_learns_probabilities(ours, plain, width, classes):
+    training, test = problem(classes, width)
+    pipeline = make_pipeline(StandardScaler(), plain).fit(training.features.vectors.astype(float), training.emotions)
+    prediction = ours.fit(training, 0).predict(serbench.Features(test))
+    np.testing.assert_allclose(prediction.scores, pipeline.predict_proba(test), atol=0.01)
+    assert np.mean(prediction.emotions == pipeline.predict(test)) >= 0.99
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("gram_rows", [0, 1000])
+@pytest.mark.parametrize(
+    "options",
+    [{"kernel": "linear", "class_weight": "balanced"}, {"kernel": "rbf", "C": 10}, {"kernel": "poly", "gamma": 0.2}],
+)
+def test_svm_gives_scikit_learns_predictions(options, gram_rows, classes, monkeypatch):
+    monkeypatch.setattr(svm, "GRAM_ROWS", gram_rows)
+    monkeypatch.setattr(svm, "PREDICT_ROWS", 30)
+    training, test = problem(classes)
+    pipeline = make_pipeline(StandardScaler(), SVC(**options)).fit(training.features.vectors, training.emotions)
+    prediction = Svm(**options).fit(training, 0).predict(serbench.Features(test))
+    assert prediction.emotions.tolist() == pipeline.predict(test).tolist()
+    assert prediction.scores.shape == (100, classes)
+
+
+def test_majority_answers_the_commonest_emotion():
+    training, test = problem(4)
+    assert set(Majority().fit(training, 0).predict(serbench.Features(test)).emotions) == {"anger"}

@@ -1,0 +1,92 @@
+"""Small generated corpora, and a folder to run benchmarks in."""
+
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+import yaml
+
+import serbench
+
+REPOSITORY = Path(__file__).parents[1]
+SPEAKERS = ("03", "08", "09", "10")
+PITCH_HZ = {"W": 300, "N": 200, "T": 120}
+
+
+def tone(hz=200, seconds=0.3, seed=0, rate=serbench.RATE):
+    """A synthetic buzz over a little noise."""
+    rng = np.random.default_rng(seed)
+    time = np.arange(round(seconds * rate)) / rate
+    buzz = sum(np.sin(2 * np.pi * hz * harmonic * time) / harmonic for harmonic in range(1, 6))
+    return (0.2 * buzz + 0.01 * rng.standard_normal(len(time))).astype(np.float32)
+
+
+def write_audio(path, samples, rate=serbench.RATE, subtype=None):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, samples, rate, subtype)
+    return path
+
+
+def write_emodb(folder, speakers=SPEAKERS, texts=3, seed=0):
+    """Files named as EMO-DB's are, in which pitch gives the emotion away."""
+    rng = np.random.default_rng(seed)
+    for speaker in speakers:
+        for letter, hz in PITCH_HZ.items():
+            for text in range(texts):
+                samples = tone(hz * rng.uniform(0.97, 1.03), seed=rng.integers(2**32))
+                write_audio(folder / f"{speaker}a{text:02}{letter}a.wav", samples)
+    return folder
+
+
+class Study:
+    """A folder with a benchmark file, a data folder and a cache of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.data = folder / "data"
+        self.file = folder / "study.yaml"
+        self.emodb = write_emodb(self.data / "emodb")
+        self.plugins = []
+
+    def plugin(self, source, name="mine.py"):
+        (self.folder / name).write_text("import numpy as np\nimport serbench\n" + textwrap.dedent(source))
+        self.plugins = sorted({*self.plugins, name})
+
+    def write(self, top=None, **experiment):
+        experiment = {"corpora": ["emodb"], "features": ["mfcc_d_a"], "classifiers": ["majority"]} | experiment
+        benchmark = {"data": "data", "plugins": self.plugins, "experiments": {"main": experiment}} | (top or {})
+        self.file.write_text(yaml.safe_dump(benchmark, sort_keys=False))
+        return self
+
+    def text(self, source):
+        self.file.write_text(textwrap.dedent(source).lstrip("\n"))
+        return self
+
+    def run(self, **options):
+        return serbench.run(self.file, **{"jobs": 2} | options)
+
+    def plan(self, **options):
+        return serbench.plan(self.file, **{"jobs": 1} | options)
+
+    def refusal(self, **options):
+        with pytest.raises(serbench.InputError) as raised:
+            self.plan(**options)
+        return raised.value
+
+    def cli(self, *arguments):
+        command = [sys.executable, "-m", "serbench", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, cwd=self.folder, check=False)
+
+
+def work(results):
+    """How many extractions and fits a run did."""
+    return results.record["work"]["extractions_run"], results.record["work"]["fits_run"]
+
+
+def measured_snr_db(clean, noisy):
+    clean, noisy = clean.astype(float), noisy.astype(float)
+    return 10 * np.log10(np.sum(clean**2) / np.sum((noisy - clean) ** 2))
