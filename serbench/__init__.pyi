@@ -1,6 +1,19 @@
-from .api import extract as extract, init as init, list_components as list_components, plan as plan, run as run
-from .audio import RATE as RATE, AudioError as AudioError, is_silent as is_silent, read_audio as read_audio
-from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw
+from .api import (
+    augment as augment,
+    extract as extract,
+    init as init,
+    list_components as list_components,
+    plan as plan,
+    run as run,
+)
+from .audio import (
+    RATE as RATE,
+    AudioError as AudioError,
+    first_sound as first_sound,
+    is_silent as is_silent,
+    read_audio as read_audio,
+)
+from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
 from .components.classifier import (
     Classifier as Classifier,
     Features as Features,
@@ -12,6 +25,7 @@ from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, L
 from .components.features import FeatureSet as FeatureSet
 from .components.snr import SnrDb as SnrDb
 from .components.split import Fold as Fold, Split as Split
+from .corpus.spreadsheet import Row as Row, read_table as read_table
 from .errors import InputError as InputError, RunError as RunError
 from .hooks import hookimpl as hookimpl
 from .results.results import Results as Results

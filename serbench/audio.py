@@ -1,6 +1,10 @@
 """The one audio reader. Its contract: mono float32 at 16 kHz, full scale at ±1."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +13,9 @@ from serbench.errors import summary
 RATE = 16_000
 SHORTEST_SAMPLES = 400  # one 25 ms frame
 LONGEST_SECONDS = 600
+ALL_SILENCE = "is all silence"
+NOT_FINITE = "holds samples that are not finite (NaN or infinity)"
+_PROBE_SECONDS = 2
 
 
 class AudioError(ValueError):
@@ -17,20 +24,15 @@ class AudioError(ValueError):
 
 def read_audio(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
     """The samples from `start` to `end` (seconds) as mono float32 at 16 kHz. Only that stretch is decoded."""
-    import soundfile
-
-    try:
-        with soundfile.SoundFile(path) as file:
-            rate = file.samplerate
-            first = min(round(start * rate), file.frames)
-            last = file.frames if end is None else min(round(end * rate), file.frames)
-            if last - first > LONGEST_SECONDS * rate:
-                raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
-            if first:
-                file.seek(first)
-            channels = file.read(max(last - first, 0), dtype="float32", always_2d=True)
-    except (soundfile.SoundFileError, OSError) as error:
-        raise AudioError(_why_unreadable(path, error)) from error
+    with _opened(path) as file:
+        rate = file.samplerate
+        first = min(round(start * rate), file.frames)
+        last = file.frames if end is None else min(round(end * rate), file.frames)
+        if last - first > LONGEST_SECONDS * rate:
+            raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
+        if first:
+            file.seek(first)
+        channels = file.read(max(last - first, 0), dtype="float32", always_2d=True)
     samples = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
     if rate == RATE:
         return samples
@@ -47,17 +49,42 @@ def read_clip(path: Path, start: float = 0.0, end: float | None = None) -> np.nd
     if not len(samples):
         raise AudioError("is empty: it holds no samples")
     if not np.isfinite(samples).all():
-        raise AudioError("holds samples that are not finite (NaN or infinity)")
+        raise AudioError(NOT_FINITE)
     if len(samples) < SHORTEST_SAMPLES:
         raise AudioError(f"is too short: {1000 * len(samples) / RATE:.1f} ms, and one frame takes 25 ms")
     if is_silent(samples):
-        raise AudioError("is all silence")
+        raise AudioError(ALL_SILENCE)
     return samples
+
+
+def duration(path: Path) -> float:
+    """In seconds, from the file's header."""
+    with _opened(path) as file:
+        return file.frames / file.samplerate
+
+
+def first_sound(path: Path, start: float, end: float) -> np.ndarray | None:
+    """The first stretch between `start` and `end` that is not silent, if any. No more is decoded than it takes."""
+    for opening in np.arange(start, end, _PROBE_SECONDS):
+        if not is_silent(samples := read_audio(path, opening, min(opening + _PROBE_SECONDS, end))):
+            return samples
+    return None
 
 
 def is_silent(samples: np.ndarray) -> bool:
     """Whether the signal never changes. A constant offset makes no sound."""
     return not len(samples) or bool(samples.min() == samples.max())
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    import soundfile
+
+    try:
+        with soundfile.SoundFile(os.fsencode(path) if os.name == "posix" else path) as file:
+            yield file
+    except (soundfile.SoundFileError, OSError) as error:
+        raise AudioError(_why_unreadable(path, error)) from error
 
 
 def _why_unreadable(path: Path, error: Exception) -> str:

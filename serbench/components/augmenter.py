@@ -1,7 +1,8 @@
 """An augmenter: a pure function of a clip and of what was drawn for it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -25,15 +26,32 @@ class Draw:
 
 
 @dataclass(frozen=True)
+class Recording:
+    """A sound file that an augmenter may draw on, or the stretch of it from `start` to `end` in seconds.
+
+    `content` is a digest of its opening sound and its length. If a test clip's choice is marked `held_out`, the engine
+    refuses an experiment in which training hears any of it.
+    """
+
+    path: Path
+    content: str
+    start: float
+    end: float
+    held_out: bool = False
+
+
+@dataclass(frozen=True)
 class Batch:
     """One corpus at one SNR level, about to be augmented for training or for testing.
 
     `seeds` has a random 63-bit number per clip, which depends on no other clip. `rng` serves the corpus as a whole.
+    `recordings(path)` gives the checked sound files in a folder tree, in an order that depends only on their content.
     """
 
     role: Role
     seeds: Sequence[int]
     rng: np.random.Generator
+    recordings: Callable[[Path], Sequence[Recording]]
 
 
 class Augmenter(Component):

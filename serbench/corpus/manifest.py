@@ -12,14 +12,14 @@ import pandas as pd
 from serbench.cache.keys import KEY, digest
 from serbench.components.base import defines
 from serbench.components.corpus import About, Clip, Corpus
-from serbench.corpus.checks import check_clips
+from serbench.corpus.checks import check_audio
 from serbench.corpus.files import LOSSY, find_audio, relative
 from serbench.corpus.generated import generated_folder
 from serbench.emotions import canonical_emotion
 from serbench.errors import InputError, blaming, count, nearest
 from serbench.registry import Choice
 from serbench.session import Session
-from serbench.work.checking import Facts, Span
+from serbench.work.checking import Facts, Span, clip_facts
 
 COLUMNS = ("corpus", "utterance", "speaker", "emotion", "sex", "age", "file", "start", "end", "seconds", "audio")
 
@@ -120,7 +120,7 @@ def _usable(
         else:
             candidates[utterance] = [clip for clip in clips if clip.path.suffix.lower() not in LOSSY] or clips
     spans = [_span(clip) for clips in candidates.values() for clip in clips]
-    facts = iter(check_clips(session, name, root, spans))
+    facts = iter(check_audio(session, clip_facts, name, root, spans))
     for utterance, clips in candidates.items():
         checked = [(clip, next(facts)) for clip in clips]
         sound = [(clip, found) for clip, found in checked if not found.problem]

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from serbench.cache.keys import KEY, digest, seed_from
 from serbench.components.augmenter import Batch, Role
 from serbench.components.base import defines
 from serbench.corpus.manifest import Manifest
+from serbench.corpus.sounds import sound_files
 from serbench.errors import InputError, blaming
 from serbench.planning.folds import Side
 from serbench.session import Session
@@ -61,6 +62,7 @@ class CopyPlanner:
         self._session = session
         self._seed = seed
         self._key_of = cache(session.keys.of)
+        self._recordings = cache(partial(sound_files, session))
         self._links = cache(self._chain_links)
         self._copies = cache(self._draw)
         self._stretches = cache(self._keyed_stretches)
@@ -102,7 +104,9 @@ class CopyPlanner:
             return None
         seeds = [seed_from(link.seed, audio, "choice") for audio in manifest.audio.tolist()]
         with blaming(step.augmenter.spec.name):
-            choices = list(augmenter.choose(Batch(role, seeds, np.random.default_rng(seed_from(link.seed)))))
+            choices = list(
+                augmenter.choose(Batch(role, seeds, np.random.default_rng(seed_from(link.seed)), self._recordings))
+            )
             if len(choices) != len(seeds):
                 raise InputError(f"choose() gave {len(choices)} choices for {len(seeds)} clips")
             for choice in choices:

@@ -13,6 +13,7 @@ from serbench.planning.copies import CopyPlanner
 from serbench.planning.folds import draw_folds
 from serbench.planning.grid import Cell, Fit, Grid, Trial
 from serbench.planning.pools import check_emotions, make_pool
+from serbench.planning.unheard import check_unheard
 from serbench.registry import Choice
 from serbench.session import Session
 
@@ -33,24 +34,28 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
     corpora = _Corpora(session)
     copies = CopyPlanner(session, benchmark.seed)
     trials: list[Trial] = []
+    unsound: set[Experiment] = set()
     for experiment in benchmark.experiments:
         found = [manifest for choice in experiment.corpora if (manifest := corpora.get(choice, experiment))]
         # An experiment whose optional corpora are all absent is skipped whole, and may lack what else it needs.
-        if found or not all(choice.component.optional for choice in experiment.corpora):
-            _check_components(session, experiment)
+        skipped = not found and all(choice.component.optional for choice in experiment.corpora)
+        if not skipped and not _components_can_run(session, experiment):
+            unsound.add(experiment)
         if found:
             trials += _trials(session, experiment, found, benchmark.seed)
+    grid = Grid(session.keys, copies, benchmark.seed)
     if (cells := sum(trial.cell_count for trial in trials)) > MOST_CELLS:
         session.problems.add(f"the benchmark has {cells:,} cells, and the limit is {MOST_CELLS:,}. Run it in parts.")
+    else:
+        for trial in trials:
+            if trial.experiment not in unsound:
+                with session.problems.gathering(f"experiment {trial.experiment.name}"):
+                    grid.add(trial)
+                    check_unheard(copies, trial)
     session.problems.refuse_if_any()
     if not trials:
-        skipped = (entry.reason for entry in session.notices.left_out if not entry.item)
-        raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *skipped)
-    grid = Grid(session.keys, copies, benchmark.seed)
-    for trial in trials:
-        with session.problems.gathering(f"experiment {trial.experiment.name}"):
-            grid.add(trial)
-    session.problems.refuse_if_any()
+        reasons = (entry.reason for entry in session.notices.left_out if not entry.item)
+        raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *reasons)
     manifests = list(dict.fromkeys(manifest for trial in trials for manifest in trial.pool.manifests))
     return Plan(benchmark, manifests, trials, grid.cells, list(grid.fits.values()))
 
@@ -85,7 +90,7 @@ class _Corpora:
         return None
 
 
-def _check_components(session: Session, experiment: Experiment) -> None:
+def _components_can_run(session: Session, experiment: Experiment) -> bool:
     choices: list[Choice[Any]] = [
         *experiment.splits,
         *(choice for group in experiment.features for choice in group),
@@ -93,10 +98,13 @@ def _check_components(session: Session, experiment: Experiment) -> None:
     ]
     placed: list[tuple[Choice[Any], str]] = [(choice, experiment.where[choice]) for choice in choices]
     placed += [(step.augmenter, condition.where) for condition in experiment.conditions for step in condition.chains[0]]
+    passed = 0
     for choice, where in placed:
         with session.problems.gathering(where), blaming(choice.spec.name):
             choice.component.check()
             session.keys.of(choice.component)
+            passed += 1
+    return passed == len(placed)
 
 
 def _trials(session: Session, experiment: Experiment, manifests: list[Manifest], seed: int) -> Iterator[Trial]:

@@ -1,12 +1,13 @@
 """The task that decodes recordings once, to check them and to learn their content's digest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from serbench.audio import RATE, AudioError, read_clip
+from serbench.audio import ALL_SILENCE, NOT_FINITE, RATE, AudioError, duration, first_sound, read_clip
 from serbench.cache.keys import digest
 
 
@@ -30,15 +31,27 @@ class Facts(NamedTuple):
 
 
 def clip_facts(span: Span) -> Facts:
-    try:
-        samples = span.read()
-    except AudioError as error:
-        return Facts(problem=str(error))
+    samples = span.read()
     return Facts(digest(samples), len(samples) / RATE)
+
+
+def opening_facts(span: Span) -> Facts:
+    """For noise and rooms, where a file may last hours: only its first sound is decoded."""
+    seconds = duration(Path(span.file))
+    samples = first_sound(Path(span.file), 0, seconds)
+    if samples is None:
+        raise AudioError(ALL_SILENCE)
+    if not np.isfinite(samples).all():
+        raise AudioError(NOT_FINITE)
+    return Facts(digest(samples, seconds), seconds)
+
+
+Probe = Callable[[Span], Facts]
 
 
 @dataclass(frozen=True)
 class CheckTask:
+    probe: Probe
     spans: list[Span]
 
     @property
@@ -46,4 +59,10 @@ class CheckTask:
         return len(self.spans)
 
     def __call__(self) -> list[Facts]:
-        return [clip_facts(span) for span in self.spans]
+        return [self._facts(span) for span in self.spans]
+
+    def _facts(self, span: Span) -> Facts:
+        try:
+            return self.probe(span)
+        except AudioError as error:
+            return Facts(problem=str(error))

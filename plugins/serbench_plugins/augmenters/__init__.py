@@ -1,6 +1,9 @@
 """The built-in augmenters."""
 
 import serbench
+from serbench_plugins.augmenters.noise_files import NoiseFiles
+from serbench_plugins.augmenters.room import Room
+from serbench_plugins.augmenters.room_files import RoomFiles
 from serbench_plugins.augmenters.white_noise import WhiteNoise
 
 
@@ -8,4 +11,7 @@ from serbench_plugins.augmenters.white_noise import WhiteNoise
 def serbench_augmenters() -> dict[str, type[serbench.Augmenter]]:
     return {
         "white_noise": WhiteNoise,
+        "noise_files": NoiseFiles,
+        "room": Room,
+        "room_files": RoomFiles,
     }

@@ -2,6 +2,7 @@
 
 import serbench
 from serbench_plugins.features.mfcc_d_a import MfccDA
+from serbench_plugins.features.mfcc_pitch import MfccPitch
 from serbench_plugins.features.opensmile import OpenSmile
 
 
@@ -10,4 +11,5 @@ def serbench_feature_sets() -> dict[str, type[serbench.FeatureSet]]:
     return {
         "mfcc_d_a": MfccDA,
         "opensmile": OpenSmile,
+        "mfcc_pitch": MfccPitch,
     }

@@ -4,6 +4,7 @@ import serbench
 from serbench_plugins.splits.holdout import Holdout
 from serbench_plugins.splits.leave_one_speaker_out import LeaveOneSpeakerOut
 from serbench_plugins.splits.speaker_folds import SpeakerFolds
+from serbench_plugins.splits.speaker_pairs import SpeakerPairs
 
 
 @serbench.hookimpl
@@ -12,4 +13,5 @@ def serbench_splits() -> dict[str, type[serbench.Split]]:
         "speaker_folds": SpeakerFolds,
         "leave_one_speaker_out": LeaveOneSpeakerOut,
         "holdout": Holdout,
+        "speaker_pairs": SpeakerPairs,
     }

@@ -5,7 +5,7 @@ import numpy as np
 from pydantic import Field
 
 import serbench
-from serbench_plugins.splits.speakers import speaker_numbers
+from serbench_plugins.splits.speakers import speaker_numbers, speaker_sexes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ class SpeakerFolds(serbench.Split):
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         asked = self.folds != USUAL_FOLDS
         speaker, speakers = speaker_numbers(clips, at_least=self.folds if asked else 2)
-        sex = clips["sex"].to_numpy(str)[np.unique(speaker, return_index=True)[1]]
+        sex = speaker_sexes(clips, speaker)
         shuffled = np.random.default_rng(seed).permutation(speakers)
         dealt = shuffled[np.argsort(sex[shuffled], kind="stable")]
         for fold in range(min(self.folds, speakers)):

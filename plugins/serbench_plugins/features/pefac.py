@@ -1,0 +1,155 @@
+"""PEFAC, a pitch tracker for noisy speech (Gonzalez and Brookes, EUSIPCO 2011; IEEE/ACM TASLP 22(2), 2014).
+
+The steps are theirs: a power spectrogram on a log-frequency grid, normalised to the long-term average speech spectrum,
+a comb filter, three candidates a frame, and dynamic programming. For speed, the grid and the comb are folded into one
+matrix, and the normalising gain, which is smooth, is applied to the DFT's own bins. Voicing is decided by a rule on
+the comb's response, in place of their trained mixtures, and the range reaches 600 Hz for emotional speech.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from serbench import RATE
+from serbench_plugins.features.spectra import frames, windowed_spectra
+
+WINDOW = 1448  # 90.5 ms, for a bandwidth of 20 Hz
+HOP = 320  # 20 ms
+FFT_SIZE = 2048
+BIN_HZ = np.arange(513) * RATE / FFT_SIZE  # up to 4 kHz
+GRID_HZ = 10 * 400 ** (np.arange(1, 802) / 802)
+SEARCHED = (GRID_HZ >= 60) & (GRID_HZ <= 600)
+
+SMOOTHING_BINS = 21
+WHOLE_UTTERANCE_S, LOCAL_AVERAGE_S = 7, 3
+HARMONICS, GAMMA = 10, 1.8
+CANDIDATES, CANDIDATE_GAP = 3, 11
+VOICED_SHARE_OF_FRAME, VOICED_SHARE_OF_UTTERANCE = 0.20, 0.06
+MISSING_COST, MEDIAN_WEIGHT, CHANGE_WEIGHT, USUAL_CHANGE, CHANGE_CAP = 98.9, 0.825, 0.01868, -0.4238, 0.006773
+
+# Byrne et al., JASA 96(4), 1994, Table II: third-octave levels in dB, with a fall of 60 dB a decade below 63 Hz.
+LTASS_DB = {
+    6.3: -21.4, 63: 38.6, 80: 43.5, 100: 54.4, 125: 57.7, 160: 56.8, 200: 60.2, 250: 60.3, 315: 59.0, 400: 62.1,
+    500: 62.1, 630: 60.5, 800: 56.8, 1000: 53.7, 1250: 53.0, 1600: 52.0, 2000: 48.7, 2500: 48.1, 3150: 46.8, 4000: 45.6,
+}  # fmt: skip
+
+
+class Track(NamedTuple):
+    """By frame: the time of its centre, a pitch (0 only if the comb has no peak), and whether it is voiced."""
+
+    seconds: np.ndarray
+    hz: np.ndarray
+    voiced: np.ndarray
+
+
+class Matrices(NamedTuple):
+    """All from the DFT's bins: `smoothing` to the same bins, `comb` to the searched grid, `total` to the grid's sum."""
+
+    window: np.ndarray
+    speech: np.ndarray
+    smoothing: np.ndarray
+    comb: np.ndarray
+    total: np.ndarray
+
+
+def pefac(samples: np.ndarray) -> Track:
+    responses, totals = comb_responses(samples)
+    hz, heights = _candidates(responses, GRID_HZ[SEARCHED])
+    best = heights[:, 0]
+    voiced = (best > VOICED_SHARE_OF_FRAME * totals) & (best > VOICED_SHARE_OF_UTTERANCE * totals.mean())
+    median = float(np.median(hz[voiced, 0])) if voiced.any() else 0.0
+    return Track((np.arange(len(hz)) * HOP + WINDOW / 2) / RATE, _cheapest_path(hz, heights, median), voiced)
+
+
+def comb_responses(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The comb's (frames, searched pitches) response to the normalised spectrogram, and each frame's total power."""
+    matrices = _matrices()
+    spectra = windowed_spectra(frames(samples, WINDOW, HOP), matrices.window, FFT_SIZE)
+    power = np.square(np.abs(spectra[:, : len(BIN_HZ)]))
+    average = _time_average(power) @ matrices.smoothing
+    power *= matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
+    return power @ matrices.comb, power @ matrices.total
+
+
+def _time_average(power: np.ndarray) -> np.ndarray:
+    if len(power) * HOP < WHOLE_UTTERANCE_S * RATE:
+        return power.mean(axis=0)
+    reach, frame = LOCAL_AVERAGE_S * RATE // HOP // 2, np.arange(len(power))
+    first, last = (frame - reach).clip(min=0), (frame + reach + 1).clip(max=len(power))
+    sums = np.vstack([np.zeros(power.shape[1]), power.cumsum(axis=0, dtype=np.float64)])
+    return ((sums[last] - sums[first]) / (last - first)[:, None]).astype(np.float32)
+
+
+@cache
+def _matrices() -> Matrices:
+    width, grid = np.gradient(GRID_HZ), np.arange(len(GRID_HZ))
+    to_grid = _interpolation(BIN_HZ, GRID_HZ) * width
+    to_bins = _interpolation(GRID_HZ, BIN_HZ)
+    reach = np.minimum(SMOOTHING_BINS // 2, np.minimum(grid, grid[::-1]))
+    smoothing = (np.abs(grid[:, None] - grid) <= reach) / (2 * reach + 1)
+    speech = 10 ** ((np.interp(np.log(GRID_HZ), np.log(list(LTASS_DB)), list(LTASS_DB.values())) - 70) / 10) * width
+    window = 0.54 - 0.46 * np.cos(2 * np.pi * (np.arange(WINDOW) + 0.5) / WINDOW)
+    comb = comb_filter(GRID_HZ[:, None] / GRID_HZ[SEARCHED])
+    parts = window, speech @ to_bins, to_grid @ smoothing @ to_bins, to_grid @ comb, to_grid.sum(axis=1)
+    return Matrices(*(part.astype(np.float32) for part in parts))
+
+
+def comb_filter(harmonic: np.ndarray) -> np.ndarray:
+    """At multiples of the pitch: 1 on each of ten harmonics, negative between them, and 0 on average for white noise."""
+    offset = 1 / np.sqrt(GAMMA**2 - 1)
+    teeth = (1 / (GAMMA - np.cos(2 * np.pi * harmonic)) - offset) / (1 / (GAMMA - 1) - offset)
+    return np.where((harmonic > 0.5) & (harmonic < HARMONICS + 0.5), teeth, 0)
+
+
+def _interpolation(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The (known, wanted) matrix of linear interpolation."""
+    position = np.interp(wanted, known, np.arange(len(known)))
+    return (1 - np.abs(np.arange(len(known))[:, None] - position)).clip(min=0)
+
+
+@njit(cache=True)
+def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each frame's highest peaks, highest first. Of two that are close, the lower gives way. A missing one is 0 Hz."""
+    hz, heights = np.zeros((len(responses), CANDIDATES)), np.zeros((len(responses), CANDIDATES))
+    peaks = np.empty(len(pitches), np.int64)
+    for frame in range(len(responses)):
+        response, count = responses[frame], 0
+        for place in range(1, len(response) - 1):
+            if response[place - 1] < response[place] >= response[place + 1]:
+                if not count or place - peaks[count - 1] > CANDIDATE_GAP:
+                    peaks[count] = place
+                    count += 1
+                elif response[place] > response[peaks[count - 1]]:
+                    peaks[count - 1] = place
+        for rank in range(min(CANDIDATES, count)):
+            for other in range(rank + 1, count):
+                if response[peaks[other]] > response[peaks[rank]]:
+                    peaks[rank], peaks[other] = peaks[other], peaks[rank]
+            hz[frame, rank], heights[frame, rank] = pitches[peaks[rank]], response[peaks[rank]]
+    return hz, heights
+
+
+@njit(cache=True)
+def _cheapest_path(hz: np.ndarray, heights: np.ndarray, median: float) -> np.ndarray:
+    """A candidate per frame, trading its height against its distance from the median pitch and from the last choice."""
+    costs, before = np.zeros(hz.shape), np.zeros(hz.shape, np.int64)
+    for frame in range(len(hz)):
+        for choice in range(CANDIDATES):
+            pitch, top = hz[frame, choice], heights[frame, 0]
+            own = MISSING_COST if not pitch else -heights[frame, choice] / top if top > 0 else float(choice)
+            if frame and median:
+                own += MEDIAN_WEIGHT * abs(pitch - median) / median
+            cheapest = np.inf if frame else 0.0
+            for previous in range(CANDIDATES if frame else 0):
+                last = hz[frame - 1, previous]
+                change = 2 * (pitch - last) / (max(pitch + last, 1.0) * HOP / RATE)
+                cost = costs[frame - 1, previous] + CHANGE_WEIGHT * min((change - USUAL_CHANGE) ** 2, CHANGE_CAP)
+                if cost < cheapest:
+                    cheapest, before[frame, choice] = cost, previous
+            costs[frame, choice] = own + cheapest
+    path, choice = np.empty(len(hz)), int(costs[-1].argmin())
+    for frame in range(len(hz) - 1, -1, -1):
+        path[frame], choice = hz[frame, choice], before[frame, choice]
+    return path

@@ -1,0 +1,28 @@
+"""The sound files that an augmenter draws on: noise, or room responses."""
+
+from pathlib import Path
+
+from serbench.audio import ALL_SILENCE
+from serbench.components.augmenter import Recording
+from serbench.corpus.checks import check_audio
+from serbench.corpus.files import find_audio, relative
+from serbench.errors import InputError
+from serbench.session import Session
+from serbench.work.checking import Span, opening_facts
+
+
+def sound_files(session: Session, root: Path) -> list[Recording]:
+    """A silent file is left out and listed. Other unusable ones are treated as a corpus's are."""
+    files = find_audio(root)
+    recordings = []
+    checked = check_audio(session, opening_facts, root.name, root, [Span(str(file)) for file in files])
+    for file, facts in zip(files, checked, strict=True):
+        if facts.problem == ALL_SILENCE:
+            session.notices.leave_out(root.name, relative(file, root), facts.problem)
+        elif facts.problem:
+            session.bad_audio(root.name, relative(file, root), str(file), facts.problem)
+        else:
+            recordings.append(Recording(file, facts.audio, 0.0, facts.seconds))
+    if not recordings:
+        raise InputError(f"{root} holds no audio{' with any sound in it' if files else ''}")
+    return sorted(recordings, key=lambda recording: recording.content)
