@@ -6,12 +6,14 @@ data: data
 
 conditions:                         # named chains of augmenters; `clean` is built in
   white10: [{white_noise: {snr_db: 10}}]
+  hall10: [room, {white_noise: {snr_db: 10}}]               # a simulated room, then noise
+  # street: [{noise_files: {path: musan/noise, snr_db: 10}}]  # real noise from any folder
   ladder: [{white_noise: {snr_db: {max: 30, step: 10}}}]    # 10, 20 and 30 dB
 
 experiments:
   # Which classifier is best on speakers that it has never heard?
   baseline:
-    corpora: [demo, {emodb: {optional: true}}]
+    corpora: [demo, {emodb: {optional: true}}, {cremad: {optional: true}}]
     split: leave_one_speaker_out
     features: [mfcc_d_a]
     classifiers: [lr, svm, {svm: {kernel: rbf, C: {grid: [1, 10]}}}, majority]
@@ -19,8 +21,17 @@ experiments:
   # Does training on noisy copies help in noise? An inner list is stacked into one training set.
   noise:
     corpora: [demo, {emodb: {optional: true}}]
-    train: [clean, [clean, ladder]]
-    test: [clean, white10]
+    split: speaker_pairs            # one woman and one man held out
+    train: [clean, white10, hall10, [clean, ladder, hall10]]
+    test: [clean, white10, hall10]
+    features: [mfcc_pitch]
+    classifiers: [lr]
+
+  # A ladder is stacked in training, and scored level by level in a test. See figures/ for the curves.
+  snr:
+    corpora: [demo]
+    train: [clean, ladder]
+    test: [ladder]
     features: [mfcc_d_a]
     classifiers: [lr]
 

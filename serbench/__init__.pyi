@@ -28,6 +28,7 @@ from .components.split import Fold as Fold, Split as Split
 from .corpus.spreadsheet import Row as Row, read_table as read_table
 from .errors import InputError as InputError, RunError as RunError
 from .hooks import hookimpl as hookimpl
+from .results.boards import Board as Board
 from .results.results import Results as Results
 from .running.workload import Workload as Workload
 

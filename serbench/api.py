@@ -3,20 +3,25 @@
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 
+from serbench.benchmark.conditions import conditions_named
 from serbench.benchmark.load import inline_choice, load_benchmark, standalone_registry
+from serbench.benchmark.model import Condition
 from serbench.catalogue import catalogue
+from serbench.components.augmenter import Role
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.corpus.manifest import load_manifest
 from serbench.errors import InputError, Problems, blaming
+from serbench.options import unknown
 from serbench.planning.plan import make_plan
 from serbench.results.folder import check_out, filling, make_folder
 from serbench.results.results import Results
 from serbench.results.tables import check_table_path, write_table
+from serbench.running.listening import write_copies
 from serbench.running.run import Stopwatch, run_plan
 from serbench.running.table import feature_table
 from serbench.running.workload import Workload, workload
@@ -50,9 +55,9 @@ def run(
             planned = make_plan(session, benchmark)
         folder = make_folder(target, Path(path).stem, watch.started)
         with filling(folder) as scratch:
-            tallies = run_plan(session, planned, scratch, watch)
+            tallies = run_plan(session, planned, scratch, watch).tallies
     results = Results(folder)
-    results.tallies = tallies
+    results.tallies = tallies  # they take a second to count again in a large run
     return results
 
 
@@ -106,6 +111,36 @@ def extract(
     if target:
         write_table(table, target)
     return table
+
+
+def augment(
+    path: PathLike,
+    condition: str,
+    audio: PathLike | Iterable[PathLike],
+    *,
+    out: PathLike,
+    role: Role = "test",
+    data: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Write recordings, or folders of them, under a condition of a benchmark file: a WAV file per SNR level.
+
+    Returns a row per file written. The table's `attrs` hold `left_out` and `notes`.
+    """
+    problems = Problems()
+    benchmark = load_benchmark(Path(path), _path(data), None, problems)
+    conditions: list[Condition] = []
+    with problems.gathering():
+        conditions = conditions_named(condition, benchmark.conditions)
+    if role not in get_args(Role):
+        problems.add(unknown("role", role, get_args(Role)))
+    paths = [Path(audio)] if isinstance(audio, str | Path) else list(map(Path, audio))
+    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+        written = write_copies(session, conditions, paths, Path(out).expanduser(), benchmark.seed, role)
+    written.attrs = session.notices.as_record()
+    return written
 
 
 def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:

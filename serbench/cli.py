@@ -135,7 +135,8 @@ def extract(
     """Write a corpus's features as a table."""
     with _reporting() as console:
         from serbench.notices import Notices
-        from serbench.terminal.console import corpus_title, text
+        from serbench.results.boards import corpus_title
+        from serbench.terminal.console import text
         from serbench.terminal.notices import print_notices
         from serbench.terminal.progress import show_progress
 
@@ -155,3 +156,37 @@ def extract(
         console.print(
             text(f"Wrote {out}: {len(table):,} clips of {title}, {table.shape[1]:,} features."), soft_wrap=True
         )
+
+
+@app.command(epilog="Example: serbench augment benchmarks.yaml street speech.wav --out listen")
+def augment(
+    file: File,
+    condition: Annotated[str, typer.Argument(metavar="CONDITION", help="The name of one of the file's conditions.")],
+    audio: Annotated[list[Path], typer.Argument(metavar="AUDIO...", help="Recordings, or folders of them.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the new WAV files.")],
+    training: Annotated[bool, typer.Option("--training", help="Draw the noise of training, not of the test.")] = False,
+    data: Data = None,
+    cache: Cache = None,
+    jobs: Jobs = None,
+) -> None:
+    """Write audio under a condition, to listen to."""
+    with _reporting() as console:
+        from serbench.errors import count
+        from serbench.notices import Notices
+        from serbench.terminal.console import text
+        from serbench.terminal.notices import print_notices
+        from serbench.terminal.progress import show_progress
+
+        written = serbench.augment(
+            file,
+            condition,
+            audio,
+            out=out,
+            role="train" if training else "test",
+            data=data,
+            cache=cache,
+            jobs=jobs,
+            progress=show_progress,
+        )
+        print_notices(console, Notices.from_record(written.attrs))
+        console.print(text(f"Wrote {count(len(written), 'file')}, such as {written['file'].iloc[0]}"), soft_wrap=True)

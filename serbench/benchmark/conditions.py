@@ -4,7 +4,8 @@ from serbench.benchmark.model import CLEAN, Condition, Step
 from serbench.benchmark.reader import Value
 from serbench.components.augmenter import Augmenter
 from serbench.components.snr import Level, SnrDb
-from serbench.options import label
+from serbench.errors import InputError
+from serbench.options import label, unknown
 from serbench.registry import Choice, Registry
 
 
@@ -24,6 +25,16 @@ def read_conditions(section: Value | None, registry: Registry) -> dict[str, list
             if steps and len(augmenters) == len(steps):
                 conditions[name] += _condition(label(name, settings), augmenters, value)
     return conditions
+
+
+def conditions_named(name: str, conditions: dict[str, list[Condition]]) -> list[Condition]:
+    """All that a name expands into (`wgns`), or one of them (`wgns(step=3)`)."""
+    if name in conditions:
+        return conditions[name]
+    if found := [condition for expanded in conditions.values() for condition in expanded if condition.label == name]:
+        return found
+    labels = [condition.label for condition in conditions.get(name.partition("(")[0], ())]
+    raise InputError(unknown("condition", name, labels or conditions))
 
 
 def _condition(name: str, augmenters: list[Choice[Augmenter]], written: Value) -> list[Condition]:

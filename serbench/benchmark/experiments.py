@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 from typing import Any, Literal, TypeVar
 
+from serbench.benchmark.conditions import conditions_named
 from serbench.benchmark.grid import MOST_ENTRIES
 from serbench.benchmark.model import CLEAN, Condition, Experiment, joined
 from serbench.benchmark.reader import Value
@@ -13,6 +14,7 @@ from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
 from serbench.emotions import canonical_emotion
+from serbench.errors import InputError
 from serbench.options import shown, unknown
 from serbench.registry import Choice, Registry
 
@@ -25,6 +27,7 @@ DEFAULTS = {
     "test": [CLEAN.label],
     "normalize": "none",
     "keep_scores": False,
+    "highlight": None,
 }
 
 C = TypeVar("C", bound=Component)
@@ -56,18 +59,20 @@ def read_experiment(written: Value, registry: Registry, conditions: dict[str, li
     def condition(item: Value) -> list[Condition]:
         return _named_conditions(item, conditions)
 
+    train = listed("train", lambda item: _combined(item, condition), joined)
     return Experiment(
         name=written.key,
         corpora=listed("corpora", components(Corpus), _label),
         relabel={canonical_emotion(old): _emotion(new) or old for old, new in keys["relabel"].mapping().items()},
         emotions=None if keys["emotions"].data is None else listed("emotions", _emotions, str),
         splits=listed("split", components(Split), _label),
-        train=listed("train", lambda item: _combined(item, condition), joined),
+        train=train,
         test=listed("test", condition, _label),
         normalize=keys["normalize"].typed(Literal["none"], "none"),
         keep_scores=keys["keep_scores"].typed(bool, False),
         features=listed("features", lambda item: _combined(item, components(FeatureSet)), joined),
         classifiers=listed("classifiers", components(Classifier), _label),
+        highlight=tuple(_highlight(keys["highlight"], list(map(joined, train)))),
         where=where,
     )
 
@@ -107,13 +112,19 @@ def _named_conditions(item: Value, conditions: dict[str, list[Condition]]) -> li
         )
         item.fault(f"{item.key} takes names of conditions, not {shown(item.data)}. {advice}")
         return []
-    name = str(item.data)
-    if name in conditions:
-        return conditions[name]
-    found = [condition for expanded in conditions.values() for condition in expanded if condition.label == name]
-    if not found:
-        item.fault(unknown("condition", name, conditions))
-    return found
+    try:
+        return conditions_named(str(item.data), conditions)
+    except InputError as error:
+        item.fault(str(error))
+        return []
+
+
+def _highlight(written: Value, train: list[str]) -> Iterator[str]:
+    for item in written.items(may_be_empty=True):
+        if (name := item.typed(str, "")) in train:
+            yield name
+        elif name and train:
+            item.fault(unknown("training set", name, train))
 
 
 def _emotion(item: Value) -> str:

@@ -22,8 +22,11 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 C = TypeVar("C", bound=Component)
 
 
-def load_benchmark(file: Path, data: Path | None, only: Collection[str], problems: Problems) -> Benchmark:
-    """Read and validate. Faults go to `problems`, and what is sound is returned so that its data can be checked too."""
+def load_benchmark(file: Path, data: Path | None, only: Collection[str] | None, problems: Problems) -> Benchmark:
+    """Read and validate. Faults go to `problems`, and what is sound is returned so that its data can be checked too.
+
+    `only` names the experiments to keep: all if it is empty. If it is None, the file is read for its conditions alone.
+    """
     try:
         with file.open("rb") as stream:
             source = stream.read(MOST_BYTES + 1)
@@ -47,11 +50,16 @@ def load_benchmark(file: Path, data: Path | None, only: Collection[str], problem
             plugin_files[path].fault(message)
 
     conditions = read_conditions(keys.get("conditions"), registry)
-    written = keys["experiments"].mapping() if "experiments" in keys else {}
-    if not written and isinstance(root.data, dict | None) and not (root.data or {}).get("experiments"):
+    written = keys["experiments"].mapping() if "experiments" in keys and only is not None else {}
+    if (
+        only is not None
+        and not written
+        and isinstance(root.data, dict | None)
+        and not (root.data or {}).get("experiments")
+    ):
         keys.get("experiments", root).fault("there are no experiments. `serbench init` writes an example.")
     experiments = [read_experiment(value, registry, conditions) for value in written.values()]
-    for name in only:
+    for name in only or ():
         if name not in written:
             problems.add(f"--only: {unknown('experiment', name, written)}")
     return Benchmark(

@@ -52,6 +52,7 @@ class Experiment:
     keep_scores: bool
     features: tuple[tuple[Choice[FeatureSet], ...], ...]
     classifiers: tuple[Choice[Classifier], ...]
+    highlight: tuple[str, ...]
     where: dict[Any, str]
     """The file and line of each key (by name) and each component (by its `Choice`)."""
 

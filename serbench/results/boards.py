@@ -1,49 +1,157 @@
-"""Leaderboards: the cells of an experiment that may be ranked against each other."""
+"""Leaderboards: the cells of an experiment that may be compared with each other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
-BOARD = ["experiment", "split", "train_corpus", "test_corpus", "normalize", "speakers_shared"]
-ENTRY = ["features", "classifier", "train"]
+from serbench.results.significance import paired_speaker_p, z_test
+from serbench.results.tallies import Tally
+
+SETTING = ["split", "train_corpus", "test_corpus", "normalize", "speakers_shared"]
+SYSTEM = ["features", "classifier"]
+ENTRY = [*SYSTEM, "train"]
 MEANS = ["uar", "accuracy", "precision", "f1", "fold_error"]
+
+BEST_CASE = "best case"
+
+Entry = tuple[str, str, str]
 
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`cells` are rows of scores.csv that share a split and corpora. An entry is a feature set, classifier and
-    training set. A mean over cells of which one failed is NaN, never the mean of the rest.
+    """The `cells` of one experiment, split and pair of corpora. An entry is a feature set, classifier and training set.
+
+    A mean over cells of which one failed is NaN, never the mean of the rest. `comparable` has the cells of every
+    experiment of the run that has the same folds and labels.
     """
 
     cells: pd.DataFrame
+    comparable: pd.DataFrame
+    tallies: Mapping[int, Tally]
 
-    @property
+    @cached_property
     def first(self) -> pd.Series:
         return self.cells.iloc[0]
 
-    @property
+    @cached_property
+    def title(self) -> str:
+        corpora = " -> ".join(dict.fromkeys([self.first["train_corpus"], self.first["test_corpus"]]))
+        return f"{self.first['experiment']}: {corpus_title(corpora, self.first['synthetic'])}"
+
+    @cached_property
     def tests(self) -> list[str]:
         return self.cells["test"].unique().tolist()
 
     @cached_property
-    def by_test(self) -> pd.DataFrame:
-        """Each entry's scores in each test condition, averaged over its SNR levels."""
-        return _strict_mean(self.cells, [*ENTRY, "test"])
+    def ladders(self) -> list[str]:
+        """The test conditions that have several SNR levels."""
+        levels = self.cells.groupby("test", sort=False)["snr_db"].nunique()
+        return levels.index[levels > 1].tolist()
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        """Each entry's scores averaged over the test conditions, best UAR first and failures last, with a `rank`."""
-        means = _strict_mean(self.by_test, ENTRY).sort_values("uar", ascending=False, kind="stable")
+        """By entry, best UAR first and failures last: its `rank`, and its scores averaged over the test conditions."""
+        means = _strict_mean(_strict_mean(self.cells, [*ENTRY, "test"]), ENTRY)
+        means = means.sort_values("uar", ascending=False, kind="stable")
         return means.assign(rank=means["uar"].round(12).rank(method="min", ascending=False))
 
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        """Entries by test conditions: the folds' mean error rate, averaged over a condition's SNR levels."""
+        return _pivot(self.cells, "test")
 
-def boards(scores: pd.DataFrame) -> Iterator[Board]:
-    for _, cells in scores.groupby(BOARD, sort=False):
-        yield Board(cells)
+    def errors_by_snr(self, test: str) -> pd.DataFrame:
+        """Entries by the SNR levels of one test condition."""
+        return _pivot(self.cells[self.cells["test"] == test], "snr_db").sort_index(axis=1)
+
+    @cached_property
+    def best_case(self) -> pd.DataFrame:
+        """Feature sets and classifiers by test conditions: the error of training on the very condition that is tested.
+
+        It has a row for each system that the run has trained on every one of this board's test conditions.
+        """
+        matched = self.comparable[self.comparable["train"] == self.comparable["test"]]
+        errors = _strict_mean(matched, [*SYSTEM, "test"])["fold_error"]
+        systems = self.errors.index.droplevel("train").unique()
+        whole = [system for system in systems if all((*system, test) in errors.index for test in self.tests)]
+        rows = [[errors[(*system, test)] for test in self.tests] for system in whole]
+        return pd.DataFrame(rows, pd.MultiIndex.from_tuples(whole, names=SYSTEM), self.tests)
+
+    @property
+    def errors_with_best_case(self) -> pd.DataFrame:
+        """`errors`, with each system's best case as one more training set."""
+        best = self.best_case
+        return pd.concat([self.errors, best.set_index(pd.Index([BEST_CASE] * len(best), name="train"), append=True)])
+
+    @cached_property
+    def significance(self) -> pd.DataFrame:
+        """By entry: is its error higher than that of the same system's `reference`, its largest training set?
+
+        Both p-values are one-tailed and take in all the board's test cells. They are NaN for the reference itself.
+        """
+        patterns = self.cells.groupby(ENTRY, sort=False)["train_patterns"].first()
+        references = patterns.groupby(SYSTEM, sort=False).idxmax()
+        rows: list[dict[str, Any]] = []
+        for entry, size in patterns.items():
+            reference = references[entry[:2]]
+            rows.append({"train_patterns": size, "reference": reference[2]})
+            ours, theirs = self.tallies_of(entry), self.tallies_of(reference)
+            if entry != reference and ours and theirs:
+                z, p = z_test(ours, theirs)
+                rows[-1] |= {"z": z, "p_z_test": p, "p_speakers": paired_speaker_p(ours, theirs)}
+        return pd.DataFrame(rows, patterns.index, ["train_patterns", "reference", "z", "p_z_test", "p_speakers"])
+
+    def confusion(self, entry: Entry, test: str) -> pd.DataFrame:
+        """True emotions by predicted ones, each row as shares of its clips. Empty if a cell of it failed."""
+        counts = [
+            pd.DataFrame(tally.confusion, tally.emotions, tally.emotions) for tally in self.tallies_of(entry, test)
+        ]
+        if not counts:
+            return pd.DataFrame()
+        pooled = pd.concat(counts).groupby(level=0).sum().sort_index(axis=1)
+        return pooled.div(pooled.sum(axis=1), axis=0).dropna(how="all").rename_axis("emotion")
+
+    def tallies_of(self, entry: Entry, test: str | None = None) -> list[Tally]:
+        """The tallies of an entry's cells; none at all if any of them failed."""
+        numbers = [number for number, own in self._cells_by_entry[entry].items() if test in (None, own)]
+        return [self.tallies[number] for number in numbers] if all(n in self.tallies for n in numbers) else []
+
+    @cached_property
+    def _cells_by_entry(self) -> dict[Entry, dict[int, str]]:
+        return {entry: tests.to_dict() for entry, tests in self.cells.groupby(ENTRY, sort=False)["test"]}
+
+
+def boards(scores: pd.DataFrame, tallies: Mapping[int, Tally], experiments: Mapping[str, Any]) -> Iterator[Board]:
+    """`experiments` is the section of that name in run.json."""
+    labelling = {name: (own["relabel"], sorted(own["emotions"] or ())) for name, own in experiments.items()}
+    settings = dict(iter(scores.groupby(SETTING, sort=False)))
+    for (experiment, *setting), cells in scores.groupby(["experiment", *SETTING], sort=False):
+        alike = [name for name, own in labelling.items() if own == labelling[experiment]]
+        others = settings[tuple(setting)]
+        # Across corpora, the emotions that are shared depend on the experiment's other corpora too.
+        within = cells["train_corpus"].iloc[0] == cells["test_corpus"].iloc[0]
+        yield Board(cells, others[others["experiment"].isin(alike)] if within else cells, tallies)
+
+
+def corpus_title(name: str, synthetic: bool) -> str:
+    return f"{name} (synthetic speech)" if synthetic else name
+
+
+def entry_names(entries: pd.MultiIndex) -> list[str]:
+    """Short names: only the parts in which the entries differ."""
+    varying = [level for level in range(entries.nlevels) if len(entries.unique(level)) > 1] or [entries.nlevels - 1]
+    return [", ".join(entry[level] for level in varying) for entry in entries]
 
 
 def _strict_mean(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = table.groupby(keys, sort=False)[MEANS]
-    return groups.mean().where(groups.count().eq(groups.size(), axis=0)).reset_index()
+    return groups.mean().where(groups.count().eq(groups.size(), axis=0))
+
+
+def _pivot(cells: pd.DataFrame, column: str) -> pd.DataFrame:
+    """In the order of the benchmark file."""
+    errors = _strict_mean(cells, [*ENTRY, column])["fold_error"]
+    return errors.unstack(column).reindex(errors.index.droplevel(column).unique(), columns=cells[column].unique())

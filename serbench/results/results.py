@@ -9,6 +9,7 @@ import pandas as pd
 
 from serbench.errors import InputError
 from serbench.notices import Notices
+from serbench.results.boards import Board, boards
 from serbench.results.columns import FORMAT_VERSION, MANIFEST, PREDICTIONS, RECORD, SCORES, TEXT_COLUMNS
 from serbench.results.tables import read_csv
 from serbench.results.tallies import Tally, read_tallies
@@ -46,6 +47,11 @@ class Results:
     def tallies(self) -> dict[int, Tally]:
         """Confusion counts by speaker, for each row of `scores` that ran."""
         return read_tallies(self.folder / PREDICTIONS)
+
+    @cached_property
+    def boards(self) -> list[Board]:
+        """A leaderboard per experiment, split and pair of corpora, with its matrices and tests."""
+        return list(boards(self.scores, self.tallies, self.record["benchmark"]["experiments"]))
 
     @property
     def notices(self) -> Notices:

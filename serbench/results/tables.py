@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from serbench.errors import InputError, RunError
@@ -36,8 +37,10 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    text = {column: table[column].map(_disarmed) for column in table.select_dtypes(exclude=["number", "bool"])}
-    table.assign(**text).rename(columns=_disarmed).to_csv(path, index=False, lineterminator="\n")
+    table = table.copy()
+    for position in np.flatnonzero([dtype.kind not in "biuf" for dtype in table.dtypes]):
+        table.isetitem(position, table.iloc[:, position].map(_disarmed))
+    table.rename(columns=_disarmed).to_csv(path, index=False, lineterminator="\n")
 
 
 def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:

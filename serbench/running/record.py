@@ -42,8 +42,8 @@ def _benchmark(benchmark: Benchmark) -> dict[str, Any]:
     }
 
 
-def _condition(registry: Registry, condition: Condition) -> list[dict[str, Any]]:
-    return [_component(registry, step.augmenter) for step in condition.chains[0]]
+def _condition(registry: Registry, condition: Condition) -> dict[str, Any]:
+    return {"chain": [_component(registry, step.augmenter) for step in condition.chains[0]], "snr_db": condition.snr_db}
 
 
 def _experiment(registry: Registry, experiment: Experiment) -> dict[str, Any]:
@@ -56,6 +56,7 @@ def _experiment(registry: Registry, experiment: Experiment) -> dict[str, Any]:
         "test": [condition.label for condition in experiment.test],
         "normalize": experiment.normalize,
         "keep_scores": experiment.keep_scores,
+        "highlight": experiment.highlight,
         "features": [[_component(registry, choice) for choice in group] for group in experiment.features],
         "classifiers": [_component(registry, choice) for choice in experiment.classifiers],
     }

@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from serbench.corpus.manifest import COLUMNS
 from serbench.planning.grid import Cell
 from serbench.planning.plan import Plan
+from serbench.report.write import write_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
+from serbench.results.results import Results
 from serbench.results.scores import score_table
 from serbench.results.tables import write_csv
-from serbench.results.tallies import Tally, read_tallies
+from serbench.results.tallies import read_tallies
 from serbench.running.fits import Reasons, owed_predictions, run_fits, stock_for
 from serbench.running.predictions import write_predictions
 from serbench.running.record import run_record
@@ -36,8 +39,8 @@ class Stopwatch:
         self.seconds[stage] = round(time.perf_counter() - start, 3)
 
 
-def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> dict[int, Tally]:
-    """Do what the cache lacks and fill `folder`. Returns the tallies of the cells that ran."""
+def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Results:
+    """Do what the cache lacks and fill `folder`."""
     with watch.timing("features"):
         owed = owed_predictions(session, plan.fits)
         stock = stock_for(session, owed)
@@ -55,8 +58,17 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> di
         _clips(plan).to_parquet(folder / MANIFEST, index=False)
     work = {"jobs": session.executor.jobs, "extractions_run": extracted, "fits": len(plan.fits), "fits_run": len(owed)}
     record = run_record(session, plan, watch.started) | {"work": work, "timings": watch.seconds}
+    _write_record(record, folder)
+    with watch.timing("report"):
+        results = Results(folder)
+        results.tallies = tallies
+        write_report(session, results)
+    _write_record(record, folder)  # again, with the report's time
+    return results
+
+
+def _write_record(record: dict[str, Any], folder: Path) -> None:
     (folder / RECORD).write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
-    return tallies
 
 
 def _reason(cell: Cell, reasons: Reasons) -> str:

@@ -29,12 +29,8 @@ def names(header: str) -> Column:
 
 
 def numbers(header: str) -> Column:
-    return Column(text(header), justify="right", no_wrap=True)
+    return Column(text(header), justify="right", no_wrap=True, overflow="fold", max_width=30)
 
 
 def table(*columns: Column) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-
-
-def corpus_title(name: str, synthetic: bool) -> str:
-    return f"{name} (synthetic speech)" if synthetic else name

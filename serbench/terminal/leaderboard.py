@@ -5,10 +5,11 @@ from rich.console import Console
 from rich.table import Table
 
 from serbench.errors import count
-from serbench.results.boards import ENTRY, Board, boards
+from serbench.results.boards import ENTRY, Board
 from serbench.results.columns import RECORD, SCORES
 from serbench.results.results import Results
-from serbench.terminal.console import corpus_title, names, numbers, table, text
+from serbench.terminal.console import names, numbers, table, text
+from serbench.terminal.matrices import has_matrices, print_matrices
 from serbench.terminal.notices import print_notices
 
 MOST_ROWS = 30
@@ -17,11 +18,14 @@ _SCORES = {"uar": "UAR", "accuracy": "accuracy", "f1": "F1"}
 
 
 def print_results(out: Console, results: Results) -> None:
-    for board in boards(results.scores):
+    for board in results.boards:
         _print_heading(out, board)
-        out.print(_ranking(board))
-        if (hidden := len(board.ranking) - MOST_ROWS) > 0:
-            out.print(text(f"and {hidden:,} more in {SCORES}", "dim"))
+        rows = _rows_to_show(board)
+        out.print(_ranking(board, rows))
+        if (hidden := len(board.ranking) - rows) > 0:
+            out.print(f"and {hidden:,} more in tables/", style="dim")
+        if has_matrices(board):
+            print_matrices(out, board)
         out.print()
     print_notices(out, results.notices, rest=RECORD)
     _print_failures(out, results.scores)
@@ -33,10 +37,15 @@ def print_results(out: Console, results: Results) -> None:
     out.print(text(f"Results: {results.folder}"), soft_wrap=True)
 
 
+def _rows_to_show(board: Board) -> int:
+    """A sweep over one system's training sets is shown whole in its matrix, so its leaderboard keeps to the top."""
+    sweep = len(board.ranking.index.droplevel("train").unique()) == 1 and len(board.ranking) > 10
+    return 3 if sweep else MOST_ROWS
+
+
 def _print_heading(out: Console, board: Board) -> None:
     first, ran = board.first, board.cells.dropna(subset="uar")
-    corpora = dict.fromkeys([first["train_corpus"], first["test_corpus"]])
-    out.print(text(f"{first['experiment']}: {corpus_title(' -> '.join(corpora), first['synthetic'])}", "bold cyan"))
+    out.print(text(board.title, "bold cyan"))
     facts = [first["split"], *([] if first["speakers_shared"] else ["unseen speakers"])]
     if len(ran):
         facts += [count(ran["n"].iloc[0], "clip"), f"{round(1 / ran['chance'].iloc[0])} emotions"]
@@ -50,10 +59,10 @@ def _print_heading(out: Console, board: Board) -> None:
         out.print(text("Speakers shared by training and test: not comparable with unseen speakers.", "yellow"))
 
 
-def _ranking(board: Board) -> Table:
+def _ranking(board: Board, rows: int) -> Table:
     entry = ENTRY if set(board.cells["train"]) != {"clean"} else ENTRY[:2]
     grid = table(numbers("#"), *map(names, entry), *map(numbers, _SCORES.values()))
-    for row in board.ranking.head(MOST_ROWS).to_dict("records"):
+    for row in board.ranking.head(rows).reset_index().to_dict("records"):
         labels = [text(row[column]) for column in entry]
         if pd.isna(row["uar"]):
             grid.add_row("-", *labels, "failed", style="red")

@@ -3,8 +3,9 @@
 from rich.console import Console
 
 from serbench.errors import count
+from serbench.results.boards import corpus_title
 from serbench.running.workload import Workload
-from serbench.terminal.console import corpus_title, names, numbers, table, text
+from serbench.terminal.console import names, numbers, table, text
 from serbench.terminal.notices import print_notices
 
 _COUNTS = {"copies": "copies", "patterns": "training patterns", "patterns_per_fold": "per fold", "cells": "cells"}

@@ -1,15 +1,15 @@
 """Taking a clip's worth of noise from a recording. A long recording is never decoded whole."""
 
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 import serbench
 from serbench import RATE
 
 SHORT_SECONDS = 10.5  # recordings up to this long are decoded whole and kept
-KEPT = 400  # at most 270 MB of them
+KEPT_BYTES = 256_000_000
 SOUNDING_SHARE = 0.1
 PATIENCE = 8
 
@@ -51,4 +51,4 @@ def _stretch(recording: serbench.Recording, offset: int, length: int, size: int)
     return np.resize(np.roll(samples, -offset), length)
 
 
-_whole = lru_cache(KEPT)(serbench.read_audio)
+_whole = cached(LRUCache(KEPT_BYTES, getsizeof=lambda samples: samples.nbytes))(serbench.read_audio)

@@ -1,10 +1,10 @@
-"""The 39 contours that both papers start from: c0 to c12, their deltas and their accelerations."""
+"""The cepstra that both papers start from, and the names of their 39 contours."""
 
 from typing import Literal
 
 import numpy as np
 
-from serbench_plugins.features.spectra import cepstral_basis, deltas, mel_bank, short_spectra
+from serbench_plugins.features.spectra import cepstral_basis, mel_bank, short_spectra
 
 BANDS = 26
 CEPSTRA = 13
@@ -14,13 +14,11 @@ CONTOUR_NAMES = tuple(f"{kind}[{order}]" for kind in ("mfcc", "mfcc_de", "mfcc_d
 Spectrum = Literal["magnitude", "power"]
 
 
-def mfcc_contours(samples: np.ndarray, spectrum: Spectrum, delta_reach: int) -> np.ndarray:
-    """(frames, 39), at 100 frames a second."""
+def cepstra(samples: np.ndarray, spectrum: Spectrum) -> np.ndarray:
+    """(frames, 13): c0 to c12, at 100 frames a second."""
     magnitudes = np.abs(short_spectra(samples * np.float32(FULL_SCALE)))
     bands = (magnitudes if spectrum == "magnitude" else np.square(magnitudes)) @ mel_bank(BANDS)
-    cepstra = np.log(np.maximum(bands, 1)) @ cepstral_basis(BANDS, CEPSTRA)
-    velocity = deltas(cepstra, delta_reach)
-    return np.hstack([cepstra, velocity, deltas(velocity, delta_reach)])
+    return np.log(np.maximum(bands, 1)) @ cepstral_basis(BANDS, CEPSTRA)
 
 
 def statistic_names(contours: tuple[str, ...]) -> list[str]:

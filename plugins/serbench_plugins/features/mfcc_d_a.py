@@ -2,7 +2,8 @@ import numpy as np
 from pydantic import Field
 
 import serbench
-from serbench_plugins.features.mfcc import CONTOUR_NAMES, Spectrum, mfcc_contours, statistic_names
+from serbench_plugins.features.mfcc import CONTOUR_NAMES, Spectrum, cepstra, statistic_names
+from serbench_plugins.features.spectra import deltas
 
 
 class MfccDA(serbench.FeatureSet):
@@ -11,7 +12,9 @@ class MfccDA(serbench.FeatureSet):
     spectrum: Spectrum = Field("magnitude", description="What the mel bands sum: magnitude or power.")
 
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
-        return mfcc_contours(samples, self.spectrum, delta_reach=2)
+        static = cepstra(samples, self.spectrum)
+        velocity = deltas(static)
+        return np.hstack([static, velocity, deltas(velocity)])
 
     def extract(self, samples: np.ndarray) -> np.ndarray:
         contours = self.extract_frames(samples)

@@ -1,7 +1,8 @@
 import numpy as np
 
 import serbench
-from serbench_plugins.features.mfcc import CONTOUR_NAMES, mfcc_contours, statistic_names
+from serbench_plugins.features.mfcc import CONTOUR_NAMES, cepstra, statistic_names
+from serbench_plugins.features.spectra import fitted_derivative
 
 
 class MfccPitch(serbench.FeatureSet):
@@ -11,7 +12,8 @@ class MfccPitch(serbench.FeatureSet):
         from serbench_plugins.features.pefac import pefac
 
         samples = samples / (np.abs(samples).max() or 1)
-        contours, track = mfcc_contours(samples, "power", delta_reach=4), pefac(samples)
+        static, track = cepstra(samples, "power"), pefac(samples)
+        contours = np.hstack([static, fitted_derivative(static, 1), fitted_derivative(static, 2)])
         # With no voiced frame, the best guesses of all frames stand in: 0 Hz would be a wild outlier.
         pitch = track.hz[track.voiced] if track.voiced.any() else track.hz
         return np.hstack([contours.mean(axis=0), pitch.mean(), contours.std(axis=0), pitch.std()])

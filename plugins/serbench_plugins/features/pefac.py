@@ -1,9 +1,11 @@
 """PEFAC, a pitch tracker for noisy speech (Gonzalez and Brookes, EUSIPCO 2011; IEEE/ACM TASLP 22(2), 2014).
 
 The steps are theirs: a power spectrogram on a log-frequency grid, normalised to the long-term average speech spectrum,
-a comb filter, three candidates a frame, and dynamic programming. For speed, the grid and the comb are folded into one
-matrix, and the normalising gain, which is smooth, is applied to the DFT's own bins. Voicing is decided by a rule on
-the comb's response, in place of their trained mixtures, and the range reaches 600 Hz for emotional speech.
+a comb filter, three candidates a frame, and dynamic programming. Voicing is decided by a rule on the comb's response,
+in place of their trained mixtures, and the range reaches 600 Hz for emotional speech.
+
+For speed, the grid and the comb are folded into one matrix, and the normalising gain, which is smooth, is applied to
+the DFT's own bins. The comb is tried at every other point of the grid, and its peaks are refined by a parabola.
 """
 
 from functools import cache
@@ -15,17 +17,19 @@ from numba import njit
 from serbench import RATE
 from serbench_plugins.features.spectra import frames, windowed_spectra
 
-WINDOW = 1448  # 90.5 ms, for a bandwidth of 20 Hz
-HOP = 320  # 20 ms
-FFT_SIZE = 2048
-BIN_HZ = np.arange(513) * RATE / FFT_SIZE  # up to 4 kHz
+HALF_RATE = RATE // 2  # nothing above 4 kHz is used
+LOW_PASS = (np.sinc(np.arange(-7, 8) / 2) * np.hamming(15) / 2).astype(np.float32)
+WINDOW = 724  # 90.5 ms, for a bandwidth of 20 Hz
+HOP = 160  # 20 ms
+FFT_SIZE = 768
+BIN_HZ = np.fft.rfftfreq(FFT_SIZE, 1 / HALF_RATE)
 GRID_HZ = 10 * 400 ** (np.arange(1, 802) / 802)
-SEARCHED = (GRID_HZ >= 60) & (GRID_HZ <= 600)
+SEARCHED_HZ = GRID_HZ[(GRID_HZ >= 60) & (GRID_HZ <= 600)][::2]
 
 SMOOTHING_BINS = 21
 WHOLE_UTTERANCE_S, LOCAL_AVERAGE_S = 7, 3
 HARMONICS, GAMMA = 10, 1.8
-CANDIDATES, CANDIDATE_GAP = 3, 11
+CANDIDATES, CANDIDATE_GAP = 3, 5  # the gap is in searched pitches: 8%
 VOICED_SHARE_OF_FRAME, VOICED_SHARE_OF_UTTERANCE = 0.20, 0.06
 MISSING_COST, MEDIAN_WEIGHT, CHANGE_WEIGHT, USUAL_CHANGE, CHANGE_CAP = 98.9, 0.825, 0.01868, -0.4238, 0.006773
 
@@ -45,7 +49,7 @@ class Track(NamedTuple):
 
 
 class Matrices(NamedTuple):
-    """All from the DFT's bins: `smoothing` to the same bins, `comb` to the searched grid, `total` to the grid's sum."""
+    """From the DFT's bins: `smoothing` to the same bins, `comb` to the searched pitches, `total` to their sum."""
 
     window: np.ndarray
     speech: np.ndarray
@@ -56,27 +60,33 @@ class Matrices(NamedTuple):
 
 def pefac(samples: np.ndarray) -> Track:
     responses, totals = comb_responses(samples)
-    hz, heights = _candidates(responses, GRID_HZ[SEARCHED])
+    hz, heights = _candidates(responses, SEARCHED_HZ)
     best = heights[:, 0]
     voiced = (best > VOICED_SHARE_OF_FRAME * totals) & (best > VOICED_SHARE_OF_UTTERANCE * totals.mean())
     median = float(np.median(hz[voiced, 0])) if voiced.any() else 0.0
-    return Track((np.arange(len(hz)) * HOP + WINDOW / 2) / RATE, _cheapest_path(hz, heights, median), voiced)
+    return Track((np.arange(len(hz)) * HOP + WINDOW / 2) / HALF_RATE, _cheapest_path(hz, heights, median), voiced)
 
 
 def comb_responses(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The comb's (frames, searched pitches) response to the normalised spectrogram, and each frame's total power."""
     matrices = _matrices()
-    spectra = windowed_spectra(frames(samples, WINDOW, HOP), matrices.window, FFT_SIZE)
-    power = np.square(np.abs(spectra[:, : len(BIN_HZ)]))
+    spectra = windowed_spectra(frames(_halve_rate(samples), WINDOW, HOP), matrices.window, FFT_SIZE)
+    power = np.square(np.abs(spectra))
     average = _time_average(power) @ matrices.smoothing
     power *= matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
     return power @ matrices.comb, power @ matrices.total
 
 
+def _halve_rate(samples: np.ndarray) -> np.ndarray:
+    """Of a half-band filter's even taps only the middle one is not zero, so its odd taps alone need a convolution."""
+    even, odd = samples[::2], np.ascontiguousarray(samples[1::2])
+    return even * LOW_PASS[7] + np.correlate(odd, LOW_PASS[::2], "full")[3 : 3 + len(even)]
+
+
 def _time_average(power: np.ndarray) -> np.ndarray:
-    if len(power) * HOP < WHOLE_UTTERANCE_S * RATE:
+    if len(power) * HOP < WHOLE_UTTERANCE_S * HALF_RATE:
         return power.mean(axis=0)
-    reach, frame = LOCAL_AVERAGE_S * RATE // HOP // 2, np.arange(len(power))
+    reach, frame = LOCAL_AVERAGE_S * HALF_RATE // HOP // 2, np.arange(len(power))
     first, last = (frame - reach).clip(min=0), (frame + reach + 1).clip(max=len(power))
     sums = np.vstack([np.zeros(power.shape[1]), power.cumsum(axis=0, dtype=np.float64)])
     return ((sums[last] - sums[first]) / (last - first)[:, None]).astype(np.float32)
@@ -91,13 +101,13 @@ def _matrices() -> Matrices:
     smoothing = (np.abs(grid[:, None] - grid) <= reach) / (2 * reach + 1)
     speech = 10 ** ((np.interp(np.log(GRID_HZ), np.log(list(LTASS_DB)), list(LTASS_DB.values())) - 70) / 10) * width
     window = 0.54 - 0.46 * np.cos(2 * np.pi * (np.arange(WINDOW) + 0.5) / WINDOW)
-    comb = comb_filter(GRID_HZ[:, None] / GRID_HZ[SEARCHED])
+    comb = comb_filter(GRID_HZ[:, None] / SEARCHED_HZ)
     parts = window, speech @ to_bins, to_grid @ smoothing @ to_bins, to_grid @ comb, to_grid.sum(axis=1)
     return Matrices(*(part.astype(np.float32) for part in parts))
 
 
 def comb_filter(harmonic: np.ndarray) -> np.ndarray:
-    """At multiples of the pitch: 1 on each of ten harmonics, negative between them, and 0 on average for white noise."""
+    """By multiple of the pitch: 1 on each of ten harmonics, negative between, and 0 on average for white noise."""
     offset = 1 / np.sqrt(GAMMA**2 - 1)
     teeth = (1 / (GAMMA - np.cos(2 * np.pi * harmonic)) - offset) / (1 / (GAMMA - 1) - offset)
     return np.where((harmonic > 0.5) & (harmonic < HARMONICS + 0.5), teeth, 0)
@@ -127,7 +137,10 @@ def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray,
             for other in range(rank + 1, count):
                 if response[peaks[other]] > response[peaks[rank]]:
                     peaks[rank], peaks[other] = peaks[other], peaks[rank]
-            hz[frame, rank], heights[frame, rank] = pitches[peaks[rank]], response[peaks[rank]]
+            below, peak, above = response[peaks[rank] - 1 : peaks[rank] + 2]
+            shift = (above - below) / (2 * ((peak - below) + (peak - above)))
+            hz[frame, rank] = pitches[peaks[rank]] * (pitches[1] / pitches[0]) ** shift
+            heights[frame, rank] = peak + shift * (above - below) / 4
     return hz, heights
 
 
@@ -144,7 +157,7 @@ def _cheapest_path(hz: np.ndarray, heights: np.ndarray, median: float) -> np.nda
             cheapest = np.inf if frame else 0.0
             for previous in range(CANDIDATES if frame else 0):
                 last = hz[frame - 1, previous]
-                change = 2 * (pitch - last) / (max(pitch + last, 1.0) * HOP / RATE)
+                change = 2 * (pitch - last) / (max(pitch + last, 1.0) * HOP / HALF_RATE)
                 cost = costs[frame - 1, previous] + CHANGE_WEIGHT * min((change - USUAL_CHANGE) ** 2, CHANGE_CAP)
                 if cost < cheapest:
                     cheapest, before[frame, choice] = cost, previous

@@ -1,5 +1,6 @@
 """Frames, mel bands, cepstra and deltas, as HTK defines them. Arrays are float32, with time along the first axis."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -73,11 +74,29 @@ def cepstral_basis(bands: int, count: int) -> np.ndarray:
     return (np.sqrt(2 / bands) * cosines * (1 + LIFTER / 2 * np.sin(np.pi * order / LIFTER))).astype(np.float32)
 
 
-def deltas(contours: np.ndarray, reach: int) -> np.ndarray:
-    """The regression slope over `reach` frames on each side, with the first and last frame repeated."""
-    count = len(contours)
-    padded = contours[np.arange(-reach, count + reach).clip(0, count - 1)]
-    slopes = np.zeros_like(contours)
-    for lag in range(1, reach + 1):
-        slopes += lag * (padded[reach + lag : reach + lag + count] - padded[reach - lag : reach - lag + count])
-    return slopes / (2 * sum(lag**2 for lag in range(1, reach + 1)))
+def deltas(contours: np.ndarray) -> np.ndarray:
+    """HTK's: the slope of a line through five frames, with the first and last frame repeated."""
+    return _weighted(_with_ends(contours, 2, 2), _derivative_weights(5, 1))
+
+
+def fitted_derivative(contours: np.ndarray, order: int, width: int = 9) -> np.ndarray:
+    """librosa's: the `order`th derivative of a polynomial of that order through the nearest `width` frames."""
+    fitted = _weighted(_with_ends(contours, 0, max(width - len(contours), 0)), _derivative_weights(width, order))
+    return _with_ends(fitted, width // 2, width // 2)[: len(contours)]
+
+
+@cache
+def _derivative_weights(width: int, order: int) -> np.ndarray:
+    powers = np.vander(np.arange(width) - width // 2, order + 1)
+    return (math.factorial(order) * np.linalg.pinv(powers)[0]).astype(np.float32)
+
+
+def _with_ends(contours: np.ndarray, before: int, after: int) -> np.ndarray:
+    return contours.take(np.arange(-before, len(contours) + after), axis=0, mode="clip")
+
+
+def _weighted(contours: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weighted sum of each run of frames of a C-contiguous array."""
+    count = len(contours) - len(weights) + 1
+    runs = as_strided(contours, (len(weights), count * contours.shape[1]), contours.strides, writeable=False)
+    return np.einsum("w,wv->v", weights, runs).reshape(count, -1)

@@ -1,0 +1,102 @@
+"""Train by test matrices of error, as the robustness literature prints them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rich.cells import cell_len
+from rich.console import Console
+
+from serbench.results.boards import BEST_CASE, SYSTEM, Board, entry_names
+from serbench.terminal.console import names, numbers, table, text
+
+MOST_SYSTEMS = 3
+MOST_LADDERS = 2
+MOST_LEVELS = 5
+MOST_ROWS = 30
+WIDEST_NAME = 30
+
+
+def has_matrices(board: Board) -> bool:
+    return len(board.tests) > 1 or bool(board.ladders) or board.cells["train"].nunique() > 1
+
+
+def print_matrices(out: Console, board: Board) -> None:
+    if len(board.tests) > 1:
+        averaged = ", a ladder's levels averaged" if board.ladders else ""
+        _print(out, board, f"Error (%) by test condition{averaged}", board.errors_with_best_case, {})
+    elif not board.ladders:
+        _print(out, board, "Error (%)", board.errors, {})
+    for test in board.ladders[:MOST_LADDERS]:
+        errors = board.errors_by_snr(test)
+        levels = errors.columns[np.unique(np.linspace(0, errors.shape[1] - 1, MOST_LEVELS).round().astype(int))]
+        title = f"Error (%) on {test} by SNR in dB" + f", with the mean of all {errors.shape[1]}" * (
+            len(levels) < errors.shape[1]
+        )
+        _print(out, board, title, errors, {level: f"{level:g}" for level in levels})
+
+
+def _print(out: Console, board: Board, title: str, errors: pd.DataFrame, shown: dict[Any, str]) -> None:
+    """`shown` has the columns to print and their headings, if not all are."""
+    columns = [(shown.get(column, str(column)), _percent(errors[column])) for column in shown or errors.columns]
+    if errors.shape[1] > 1:
+        columns.append(("mean", _percent(errors.mean(axis=1, skipna=False))))
+    tested = len(board.tests) == 1 and board.cells["train"].nunique() > 1
+    if tested:
+        found = board.significance
+        columns.insert(0, ("patterns", found["train_patterns"].map("{:,}".format)))
+        columns += [
+            (name, found[column].map(_p_value)) for name, column in (("p(z)", "p_z_test"), ("p(spk)", "p_speakers"))
+        ]
+    for system, entries in _sections(board, errors.index):
+        out.print()
+        out.print(text(f"{title}: {system}" if system else title, "dim"))
+        _print_rows(out, entries[:MOST_ROWS], columns)
+        if len(entries) > MOST_ROWS:
+            out.print(f"and {len(entries) - MOST_ROWS:,} more in tables/", style="dim")
+    if tested:
+        out.print("Worse than the largest set? p(z): z-test on folds. p(spk): t-test on speakers.", style="dim")
+
+
+def _sections(board: Board, entries: pd.MultiIndex) -> Iterator[tuple[str, pd.MultiIndex]]:
+    """A matrix for each of the leading systems; or one for them all, if they have a training set each."""
+    systems = board.ranking.index.droplevel("train").unique()
+    if len(entries) == len(systems) > 1:
+        yield "", entries
+        return
+    for system in systems[:MOST_SYSTEMS]:
+        others = f" ({len(systems) - MOST_SYSTEMS} more in tables/)" * (len(systems) > MOST_SYSTEMS)
+        yield ", ".join(system) + others, entries[[entry[: len(SYSTEM)] == system for entry in entries]]
+
+
+def _print_rows(out: Console, entries: pd.MultiIndex, columns: list[tuple[str, pd.Series]]) -> None:
+    """Columns that do not fit the console go on in a further table."""
+    labels = entry_names(entries)
+    heading = "train" if len(entries.droplevel("train").unique()) == 1 else "system"
+    room = out.width - min(max(map(cell_len, [heading, *labels])), WIDEST_NAME)
+    pages: list[list[tuple[str, list[str]]]] = [[]]
+    used = 0
+    for name, values in columns:
+        cells = values[entries].tolist()
+        width = min(max(map(cell_len, [name, *cells])), WIDEST_NAME) + 2
+        if pages[-1] and used + width > room:
+            pages.append([])
+            used = 0
+        pages[-1].append((name, cells))
+        used += width
+    for page in pages:
+        grid = table(names(heading), *(numbers(name) for name, _ in page))
+        for row, (entry, label) in enumerate(zip(entries, labels, strict=True)):
+            grid.add_row(
+                text(label), *(cells[row] for _, cells in page), style="italic" if entry[2] == BEST_CASE else ""
+            )
+        out.print(grid)
+
+
+def _percent(errors: pd.Series) -> pd.Series:
+    return errors.map(lambda error: "failed" if pd.isna(error) else f"{100 * error:.2f}")
+
+
+def _p_value(p: float) -> str:
+    return "-" if pd.isna(p) else "<.001" if p < 0.001 else f"{p:.3f}"

@@ -1,0 +1,38 @@
+"""The task that writes augmented copies as audio files, for a person to hear."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+from serbench.audio import RATE
+from serbench.errors import RunError
+from serbench.work.augmenting import ComponentFailure, Copier, Link
+from serbench.work.checking import Span
+
+
+@dataclass(frozen=True)
+class WriteTask:
+    """Returns the reason for each file that it could not make."""
+
+    span: Span
+    audio: str
+    files: dict[Path, tuple[tuple[Link, ...], tuple[Hashable, ...]]]
+
+    @property
+    def weight(self) -> float:
+        return len(self.files)
+
+    def __call__(self) -> list[str]:
+        import soundfile
+
+        copier, reasons = Copier(self.span.read(), self.audio), []
+        for path, (links, choices) in self.files.items():
+            try:
+                samples = copier.copy(links, choices)
+                with path.open("xb") as file:  # in floating point, which holds samples beyond full scale
+                    soundfile.write(file, samples, RATE, "FLOAT", format="WAV")
+            except ComponentFailure as failure:
+                reasons.append(f"{failure} on {self.span.file}")
+            except OSError as error:
+                raise RunError(f"cannot write {path}: {error.strerror}") from None
+        return reasons
