@@ -9,6 +9,7 @@ from .api import (
 from .audio import (
     RATE as RATE,
     AudioError as AudioError,
+    duration as duration,
     first_sound as first_sound,
     is_silent as is_silent,
     read_audio as read_audio,

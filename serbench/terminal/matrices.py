@@ -13,7 +13,8 @@ from serbench.terminal.console import names, numbers, table, text
 
 MOST_SYSTEMS = 3
 MOST_LADDERS = 2
-MOST_LEVELS = 5
+MOST_LEVELS = 6
+MOST_LEVELS_BESIDE_TESTS = 3
 MOST_ROWS = 30
 WIDEST_NAME = 30
 
@@ -30,11 +31,17 @@ def print_matrices(out: Console, board: Board) -> None:
         _print(out, board, "Error (%)", board.errors, {})
     for test in board.ladders[:MOST_LADDERS]:
         errors = board.errors_by_snr(test)
-        levels = errors.columns[np.unique(np.linspace(0, errors.shape[1] - 1, MOST_LEVELS).round().astype(int))]
+        most = MOST_LEVELS_BESIDE_TESTS if _has_tests(board) else MOST_LEVELS
+        levels = errors.columns[np.unique(np.linspace(0, errors.shape[1] - 1, most).round().astype(int))]
         title = f"Error (%) on {test} by SNR in dB" + f", with the mean of all {errors.shape[1]}" * (
             len(levels) < errors.shape[1]
         )
         _print(out, board, title, errors, {level: f"{level:g}" for level in levels})
+
+
+def _has_tests(board: Board) -> bool:
+    """With several test conditions there is no room for significance tests, and they are in tables/."""
+    return len(board.tests) == 1 and board.cells["train"].nunique() > 1
 
 
 def _print(out: Console, board: Board, title: str, errors: pd.DataFrame, shown: dict[Any, str]) -> None:
@@ -42,7 +49,7 @@ def _print(out: Console, board: Board, title: str, errors: pd.DataFrame, shown: 
     columns = [(shown.get(column, str(column)), _percent(errors[column])) for column in shown or errors.columns]
     if errors.shape[1] > 1:
         columns.append(("mean", _percent(errors.mean(axis=1, skipna=False))))
-    tested = len(board.tests) == 1 and board.cells["train"].nunique() > 1
+    tested = _has_tests(board)
     if tested:
         found = board.significance
         columns.insert(0, ("patterns", found["train_patterns"].map("{:,}".format)))

@@ -7,6 +7,7 @@ import serbench
 from serbench_plugins.splits.holdout import Holdout
 from serbench_plugins.splits.leave_one_speaker_out import LeaveOneSpeakerOut
 from serbench_plugins.splits.speaker_folds import SpeakerFolds
+from serbench_plugins.splits.speaker_pairs import SpeakerPairs
 
 
 def corpus(women, men, takes=2):
@@ -47,9 +48,22 @@ def test_holdout_is_stratified_with_every_speaker_in_training(speakers, share, s
     [
         (LeaveOneSpeakerOut(), corpus(1, 0), "at least 2 speakers"),
         (SpeakerFolds(folds=10), corpus(2, 2), "at least 10 speakers, and the corpus has 4"),
+        (SpeakerPairs(), corpus(4, 0), "4 female and 0 male"),
+        (SpeakerPairs(), corpus(2, 2).assign(sex=""), "every speaker's sex"),
+        (SpeakerPairs(folds=9), corpus(2, 2), "only 4 pairs"),
         (Holdout(), corpus(1, 0, takes=1), "'fear' has one clip"),
     ],
 )
 def test_a_split_that_the_corpus_cannot_give_is_refused(split, clips, message):
     with pytest.raises(serbench.InputError, match=message):
         list(split.split(clips, 0))
+
+
+@given(st.integers(2, 50), st.integers(1, 50), st.integers(0, 99))
+def test_speaker_pairs_are_distinct_mixed_and_spread_over_the_speakers(women, men, seed):
+    clips = corpus(women, men, takes=1)
+    pairs = [tuple(sorted(set(clips["speaker"][test]))) for _, test in SpeakerPairs().split(clips, seed)]
+    assert len(set(pairs)) == len(pairs) == min(25, women * men)
+    assert {(man[0], woman[0]) for man, woman in pairs} == {("m", "w")}
+    assert len({woman for _, woman in pairs}) == min(women, 25)
+    assert len({man for man, _ in pairs}) == min(men, 25)

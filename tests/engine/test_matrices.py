@@ -1,0 +1,97 @@
+"""Training conditions crossed with test conditions: matrices, tests, figures and listening."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+from scipy import stats
+
+import serbench
+from support import measured_snr_db, tone, write_audio
+
+CONDITIONS = {
+    "loud": [{"white_noise": {"snr_db": -12}}],
+    "ladder": [{"white_noise": {"snr_db": {"min": -20, "max": 10, "step": {"grid": [5, 30]}}}}],
+    "levels": [{"white_noise": {"snr_db": [-20, -15, 0]}}],
+}
+LISTS = {"corpora": ["emodb"], "features": ["mfcc_d_a"], "classifiers": ["lr"]}
+
+
+def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment(study):
+    both = ["clean", "loud"]
+    experiments = {
+        "matched": LISTS | {"train": both, "test": both},
+        "stacked": LISTS | {"train": [both], "test": both},
+        "other_labels": LISTS | {"train": [both], "test": both, "emotions": ["anger", "neutral"]},
+    }
+    done = study.write({"conditions": CONDITIONS, "experiments": experiments}).cli("run", study.file, "--out", "out")
+    scores = serbench.Results("out").scores.set_index(["experiment", "train", "test"])["fold_error"]
+    table = pd.read_csv("out/tables/stacked-emodb-errors.csv", index_col="train")[["clean", "loud", "mean"]]
+    best = [scores["matched", name, name] for name in both]
+    assert table.loc["best case"].tolist() == pytest.approx([*best, np.mean(best)])
+    stacked = [scores["stacked", "clean+loud", name] for name in both]
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert ["clean+loud", *(f"{100 * error:.2f}" for error in (*stacked, np.mean(stacked)))] in rows
+    assert done.stdout.count("best case") == 2
+    assert (study.folder / "out/figures/stacked-emodb-confusion-loud.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study):
+    results = study.write({"conditions": CONDITIONS}, train=["clean", "ladder"], test=["levels"], **LISTS).run()
+    (board,) = results.boards
+    wrong = results.predictions.assign(wrong=lambda rows: rows["emotion"] != rows["predicted"])
+    folds = wrong.groupby(["train", "snr_db", "fold"])["wrong"].mean()
+    speakers = wrong.groupby(["train", "speaker"])["wrong"].mean()
+    found = board.significance.droplevel(["features", "classifier"])
+    assert found["train_patterns"].to_dict() == {"clean": 27, "ladder(step=5)": 189, "ladder(step=30)": 54}
+    assert np.isnan(found["p_z_test"]["ladder(step=5)"])
+    for train in ("clean", "ladder(step=30)"):
+        z = stats.ttest_ind(folds[train], folds["ladder(step=5)"], equal_var=False).statistic
+        paired = stats.ttest_rel(speakers[train], speakers["ladder(step=5)"], alternative="greater")
+        assert found.loc[train, ["p_z_test", "p_speakers"]].tolist() == pytest.approx([stats.norm.sf(z), paired.pvalue])
+    assert board.errors_by_snr("levels").shape == (3, 3)
+    assert board.confusion(board.ranking.index[0], "levels").sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    assert (results.folder / "figures/main-emodb-errors_by_snr-levels.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_failed_level_is_never_dropped_from_a_mean(study):
+    study.plugin("""
+        class Fussy(serbench.Augmenter):
+            snr_db: serbench.SnrDb = [0, 10]
+
+            def apply(self, samples, draw):
+                return samples / int(draw.snr_db) ** -1
+
+        @serbench.hookimpl
+        def serbench_augmenters():
+            return {"fussy": Fussy}
+    """)
+    done = study.write({"conditions": {"$odd^": ["fussy"]}}, test=["clean", "$odd^"]).cli(
+        "run", study.file, "--out", "out"
+    )
+    results = serbench.Results("out")
+    assert done.returncode == 1
+    assert results.scores["status"].tolist() == ["ok", "failed", "ok"]
+    assert results.boards[0].ranking["uar"].isna().all()
+    assert ["clean", "66.67", "failed", "failed"] in [line.split() for line in done.stdout.splitlines()]
+
+
+def test_a_wide_matrix_goes_on_in_a_second_table(study):
+    conditions = {f"condition_number_{level}": [{"white_noise": {"snr_db": level}}] for level in range(8)}
+    done = study.write({"conditions": conditions}, test=list(conditions)).cli("run", study.file, "--out", "o")
+    assert all(name in done.stdout for name in conditions)
+    assert max(len(line) for line in done.stdout.splitlines() if not line.startswith("Results")) <= 80
+
+
+def test_augment_writes_each_level_unclipped_and_overwrites_nothing(study):
+    source = write_audio(study.folder / "my voice.flac", tone(rate=48000), 48000)
+    study.text("conditions: {noisy: [{white_noise: {snr_db: [-10, 20]}}]}")
+    assert study.cli("augment", study.file, "noisy", source, "--out", "heard").returncode == 0
+    for level in (-10, 20):
+        samples, rate = soundfile.read(f"heard/my voice_noisy_{level}dB.wav")
+        assert rate == 16000
+        assert measured_snr_db(serbench.read_audio(source), samples) == pytest.approx(level, abs=0.01)
+    again = study.cli("augment", study.file, "noisy", source, "--out", "heard")
+    assert (again.returncode, "exists" in again.stderr) == (2, True)
+    wrong = study.cli("augment", study.file, "noisey", "absent.wav", "--out", "heard")
+    assert (wrong.returncode, "Did you mean 'noisy'?" in wrong.stderr, "absent.wav" in wrong.stderr) == (2, True, True)
