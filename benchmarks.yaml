@@ -35,6 +35,13 @@ experiments:
     features: [mfcc_d_a]
     classifiers: [lr]
 
+  # Several corpora as one, with a score for each member. Your own recordings need no code, only a table or folders:
+  #   {table: {path: calls.csv, name: calls}}   or   {folders: {path: calls, pattern: "{speaker}/{emotion}/*"}}
+  merged:
+    corpora: [{integrated: {name: studios, of: [demo, {demo: {studio: b}}]}}, {ravdess: {optional: true}}]
+    features: [mfcc_d_a]
+    classifiers: [lr]
+
   # A random 75:25 split tests on speakers from training. Such scores are marked and ranked apart.
   known_speakers:
     corpora: [{demo: {studio: b}}]

@@ -1,7 +1,9 @@
 from .api import (
     augment as augment,
     extract as extract,
+    fetch as fetch,
     init as init,
+    inspect as inspect,
     list_components as list_components,
     plan as plan,
     run as run,
@@ -22,11 +24,14 @@ from .components.classifier import (
     Prediction as Prediction,
     Training as Training,
 )
-from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, Labels as Labels
+from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, Download as Download, Labels as Labels
 from .components.features import FeatureSet as FeatureSet
 from .components.snr import SnrDb as SnrDb
 from .components.split import Fold as Fold, Split as Split
+from .corpus.files import find_audio as find_audio
+from .corpus.inspection import Inspection as Inspection
 from .corpus.spreadsheet import Row as Row, read_table as read_table
+from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
 from .errors import InputError as InputError, RunError as RunError
 from .hooks import hookimpl as hookimpl
 from .results.boards import Board as Board

@@ -1,6 +1,7 @@
 """The Python API. Each command is one of these functions, plus printing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
@@ -12,9 +13,12 @@ from serbench.benchmark.load import inline_choice, load_benchmark, standalone_re
 from serbench.benchmark.model import Condition
 from serbench.catalogue import catalogue
 from serbench.components.augmenter import Role
-from serbench.components.corpus import Corpus
+from serbench.components.corpus import About, Corpus
 from serbench.components.features import FeatureSet
-from serbench.corpus.manifest import load_manifest
+from serbench.corpus.datasets import Datasets
+from serbench.corpus.fetching import about_source, download
+from serbench.corpus.files import find_audio
+from serbench.corpus.inspection import Inspection, inspection
 from serbench.errors import InputError, Problems, blaming
 from serbench.options import unknown
 from serbench.planning.plan import make_plan
@@ -26,7 +30,7 @@ from serbench.running.run import Stopwatch, run_plan
 from serbench.running.table import feature_table
 from serbench.running.workload import Workload, workload
 from serbench.session import open_session
-from serbench.work.executor import Progress
+from serbench.work.executor import Progress, no_progress
 
 PathLike = str | Path
 
@@ -104,13 +108,64 @@ def extract(
             with blaming(feature_set.spec.name):
                 feature_set.component.check()
         with problems.gathering():
-            manifest = load_manifest(session, inline_choice(registry, Corpus, corpus))
+            dataset = (
+                Datasets(session, registry).require(inline_choice(registry, Corpus, corpus).component).unless_empty()
+            )
         problems.refuse_if_any()
-        table = feature_table(session, manifest, feature_set)
-    table.attrs = {"corpus": manifest.name, "synthetic": manifest.about.synthetic, **session.notices.as_record()}
+        table = feature_table(session, dataset, feature_set)
+    table.attrs = {"corpus": dataset.name, "synthetic": dataset.synthetic, **session.notices.as_record()}
     if target:
         write_table(table, target)
     return table
+
+
+def inspect(
+    corpus: str | dict[str, Any],
+    *,
+    data: PathLike | None = None,
+    plugins: Iterable[PathLike] = (),
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Inspection:
+    """Summarise and audit a corpus. Unusable recordings are reported, not refused."""
+    problems = Problems()
+    registry = standalone_registry(_path(data), map(Path, plugins), problems)
+    with open_session(problems, _path(cache), jobs, progress, skip_bad_audio=True) as session:
+        with problems.gathering():
+            dataset = Datasets(session, registry).require(inline_choice(registry, Corpus, corpus).component)
+        problems.refuse_if_any()
+    return inspection(dataset, session.notices)
+
+
+def fetch(
+    name: str,
+    *,
+    data: PathLike | None = None,
+    url: str | None = None,
+    plugins: Iterable[PathLike] = (),
+    announce: Callable[[About], None] | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Download an open corpus into the data folder, unless it is there, and return its folder.
+
+    `url` names a mirror of the same archive. `announce` is given the corpus's facts before the download starts.
+    """
+    problems = Problems()
+    registry = standalone_registry(_path(data), map(Path, plugins), problems)
+    problems.refuse_if_any()
+    about, target = about_source(registry, name), registry.data / name
+    if about.download is None:
+        licence = f" Licence: {about.licence}." if about.licence else ""
+        raise InputError(f"{name} cannot be downloaded from here. Its place is {target}. {about.remedy}{licence}")
+    if target.exists() and not (target.is_dir() and not any(target.iterdir())):
+        if not find_audio(target):
+            raise InputError(f"{target} exists, and holds no audio. Move it away, or name another folder with --data.")
+        return target
+    if announce:
+        announce(about)
+    download(replace(about.download, url=url or about.download.url), target, progress or no_progress)
+    return target
 
 
 def augment(

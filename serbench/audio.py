@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,25 @@ class AudioError(ValueError):
     """A recording that cannot be used. The message completes a sentence that starts with the file's name."""
 
 
-def read_audio(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
-    """The samples from `start` to `end` (seconds) as mono float32 at 16 kHz. Only that stretch is decoded."""
+class Decoded(NamedTuple):
+    """Audio as its file has it: (samples, channels) float32."""
+
+    channels: np.ndarray
+    rate: int
+
+    def mono(self) -> np.ndarray:
+        """As the contract has it."""
+        samples = self.channels[:, 0] if self.channels.shape[1] == 1 else self.channels.mean(axis=1)
+        if self.rate == RATE:
+            return samples
+        if is_silent(samples):  # resampling would put a ripple on the edges of a constant signal
+            return np.zeros(round(len(samples) * RATE / self.rate), np.float32)
+        import soxr
+
+        return soxr.resample(samples, self.rate, RATE)
+
+
+def decode(path: Path, start: float = 0.0, end: float | None = None) -> Decoded:
     with _opened(path) as file:
         rate = file.samplerate
         first = min(round(start * rate), file.frames)
@@ -32,20 +49,16 @@ def read_audio(path: Path, start: float = 0.0, end: float | None = None) -> np.n
             raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
         if first:
             file.seek(first)
-        channels = file.read(max(last - first, 0), dtype="float32", always_2d=True)
-    samples = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
-    if rate == RATE:
-        return samples
-    if is_silent(samples):  # resampling would put a ripple on the edges of a constant signal
-        return np.zeros(round(len(samples) * RATE / rate), np.float32)
-    import soxr
-
-    return soxr.resample(samples, rate, RATE)
+        return Decoded(file.read(max(last - first, 0), dtype="float32", always_2d=True), rate)
 
 
-def read_clip(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
-    """As `read_audio`, for an utterance: it must be finite, hold sound and fill at least one frame."""
-    samples = read_audio(path, start, end)
+def read_audio(path: Path, start: float = 0.0, end: float | None = None) -> np.ndarray:
+    """The samples from `start` to `end` (seconds) as mono float32 at 16 kHz. Only that stretch is decoded."""
+    return decode(path, start, end).mono()
+
+
+def as_clip(samples: np.ndarray) -> np.ndarray:
+    """The samples, if they make an utterance: finite, not silent, and at least one frame long."""
     if not len(samples):
         raise AudioError("is empty: it holds no samples")
     if not np.isfinite(samples).all():

@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The benchmark file.")]
+CorpusName = Annotated[str, typer.Argument(metavar="CORPUS", help="A name, or inline YAML with options.")]
 Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The data folder. Default: SERBENCH_DATA, else the file's `data`, else ./data."),
@@ -123,7 +124,7 @@ def init(file: File = Path("benchmarks.yaml")) -> None:
 
 @app.command(epilog="Example: serbench extract emodb '{opensmile: {set: IS10}}' --out is10.parquet")
 def extract(
-    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="A name, or inline YAML with options.")],
+    corpus: CorpusName,
     features: Annotated[str, typer.Argument(metavar="FEATURES", help="A name, or inline YAML with options.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new .parquet or .csv file.")],
     data: Data = None,
@@ -190,3 +191,41 @@ def augment(
         )
         print_notices(console, Notices.from_record(written.attrs))
         console.print(text(f"Wrote {count(len(written), 'file')}, such as {written['file'].iloc[0]}"), soft_wrap=True)
+
+
+@app.command(epilog="Example: serbench inspect '{table: {path: calls.csv}}'")
+def inspect(
+    corpus: CorpusName, data: Data = None, plugins: Plugins = None, cache: Cache = None, jobs: Jobs = None
+) -> None:
+    """Summarise and audit a corpus."""
+    with _reporting() as console:
+        from serbench.terminal.inspection import print_inspection
+        from serbench.terminal.progress import show_progress
+
+        found = serbench.inspect(
+            corpus, data=data, plugins=plugins or (), cache=cache, jobs=jobs, progress=show_progress
+        )
+        print_inspection(console, found)
+
+
+@app.command(epilog="Example: serbench fetch emodb")
+def fetch(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A corpus, or a collection of noise.")],
+    data: Data = None,
+    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A mirror of the same archive.")] = None,
+    plugins: Plugins = None,
+) -> None:
+    """Download an open corpus, or say how to get it."""
+    with _reporting() as console:
+        from serbench.terminal.progress import show_progress
+
+        announced = []
+
+        def announce(about: serbench.About) -> None:
+            announced.append(about)
+            console.print(f"Licence: {about.licence}\nCite: {about.citation}")
+
+        folder = serbench.fetch(
+            name, data=data, url=url, plugins=plugins or (), announce=announce, progress=show_progress
+        )
+        console.print(f"{name} is {'now' if announced else 'already'} in {folder}", soft_wrap=True)

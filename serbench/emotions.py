@@ -1,6 +1,7 @@
 """One vocabulary of emotions, so that labels can be compared across corpora."""
 
 import unicodedata
+from functools import lru_cache
 
 _SPELLINGS = {
     "anger": "angry ang",
@@ -21,6 +22,7 @@ _SPELLINGS = {
 _CANONICAL = {word: emotion for emotion, words in _SPELLINGS.items() for word in (emotion, *words.split())}
 
 
+@lru_cache(1000)
 def canonical_emotion(label: str) -> str:
     """`Angry` → `anger`. A label outside the vocabulary passes through, less any surrounding space."""
     label = unicodedata.normalize("NFC", label).strip()
@@ -28,4 +30,4 @@ def canonical_emotion(label: str) -> str:
 
 
 def is_known_emotion(label: str) -> bool:
-    return label in _SPELLINGS
+    return canonical_emotion(label) in _SPELLINGS

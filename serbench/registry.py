@@ -165,11 +165,14 @@ class Registry:
                 changed[option] = value
         return label(name, changed)
 
+    def name_of(self, component: Component) -> str:
+        names = (name for classes in self.classes.values() for name, cls in classes.items() if cls is type(component))
+        return next(names, type(component).__name__)
+
     def plain(self, value: Any) -> Any:
         """An option's value as JSON-ready data: paths relative to the data folder, and components by their label."""
         if isinstance(value, Component):
-            names = (name for classes in self.classes.values() for name, cls in classes.items() if cls is type(value))
-            return self._label(next(names, type(value).__name__), value)
+            return self._label(self.name_of(value), value)
         if isinstance(value, Path):
             return (value.relative_to(self.data) if value.is_relative_to(self.data) else value).as_posix()
         if isinstance(value, SnrDb):

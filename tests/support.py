@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,10 @@ import soundfile
 import yaml
 
 import serbench
+from serbench.corpus.datasets import Datasets
+from serbench.errors import Problems
+from serbench.registry import Registry, Setting
+from serbench.session import open_session
 
 REPOSITORY = Path(__file__).parents[1]
 SPEAKERS = ("03", "08", "09", "10")
@@ -90,3 +95,17 @@ def work(results):
 def measured_snr_db(clean, noisy):
     clean, noisy = clean.astype(float), noisy.astype(float)
     return 10 * np.log10(np.sum(clean**2) / np.sum((noisy - clean) ** 2))
+
+
+@contextmanager
+def open_datasets(data):
+    """A function from a corpus as written to its members' manifests and the notices, on one set of workers."""
+    with open_session(Problems(), None, 1, None, skip_bad_audio=False) as session:
+        registry = Registry(Setting(data))
+
+        def load(written):
+            dataset = Datasets(session, registry).require(registry.choose(serbench.Corpus, written).component)
+            session.problems.refuse_if_any()
+            return dataset.members, session.notices
+
+        yield load

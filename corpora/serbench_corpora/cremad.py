@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from serbench import About, Corpus, InputError, Labels, read_table
+from serbench_corpora.words import age_of, sex_of
 
 NAME = re.compile(r"(?P<actor>\d{4})_(?P<text>[A-Z]{3})_(?P<emotion>ANG|DIS|FEA|HAP|NEU|SAD)_(?P<level>LO|MD|HI|XX?)")
 EMOTIONS = {"A": "anger", "D": "disgust", "F": "fear", "H": "happiness", "N": "neutral", "S": "sadness"}
-SEXES: dict[str, Literal["female", "male"]] = {"F": "female", "M": "male"}
 DEFECTS = {"1076_MTI_SAD_XX": "is all silence, a known defect of the corpus"}
 # The sex and age of actors 1001 to 1091, from the corpus's demographics, which repackaged copies lack.
 ACTORS = (
@@ -45,8 +45,8 @@ class CremaD(Corpus):
             speaker=name["actor"],
             emotion=EMOTIONS.get(letter, ""),
             utterance=utterance,
-            sex=SEXES.get(sex[:1].upper()),
-            age=int(age) if age.isdecimal() else None,
+            sex=sex_of(sex),
+            age=age_of(age),
             extra={"text": name["text"], "intensity": utterance[-2:]},
             defect=DEFECTS.get(utterance, unlabelled),
         )

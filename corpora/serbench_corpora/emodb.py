@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from serbench import About, Corpus, Labels
+from serbench import About, Corpus, Download, Labels
 
 NAME = re.compile(r"(?P<speaker>\d\d)(?P<text>[ab]\d\d)(?P<emotion>[WLEAFTN])(?P<take>[a-z])", re.IGNORECASE)
 # The letters are German: Angst is fear, and Freude is happiness.
@@ -20,7 +20,12 @@ class EmoDb(Corpus):
         url="https://zenodo.org/records/7447302",
         citation="Burkhardt, Paeschke, Rolfes, Sendlmeier and Weiss, A database of German emotional speech,"
         " Interspeech 2005",
-        how_to_get="Unpack emodb.zip from https://zenodo.org/records/7447302 there.",
+        how_to_get="Run `serbench fetch emodb`, or unpack emodb.zip from https://zenodo.org/records/7447302 there.",
+        download=Download(
+            "https://zenodo.org/records/7447302/files/emodb.zip?download=1",
+            "md5:9d21362dbc5676ef3ab4745d83ced0db",
+            39_981_818,
+        ),
     )
 
     def describe(self, path: Path) -> Labels | None:

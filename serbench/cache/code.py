@@ -130,7 +130,7 @@ class CodeIndex:
         """The code that decodes and checks audio."""
         versions = dict(self._distributions("soundfile") + self._distributions("soxr"))
         self.versions.update(versions)
-        return f"{_engine_digest('audio.py', 'work/checking.py')} {versions}"
+        return f"{_engine_digest('audio.py', 'pauses.py', 'work/checking.py')} {versions}"
 
 
 def _engine_digest(*patterns: str) -> str:

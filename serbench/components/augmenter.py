@@ -1,13 +1,14 @@
 """An augmenter: a pure function of a clip and of what was drawn for it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from serbench.components.base import Component
+from serbench.components.corpus import About
 
 Role = Literal["train", "test"]
 
@@ -56,6 +57,9 @@ class Batch:
 
 class Augmenter(Component):
     """Subclass this and write `apply`."""
+
+    sources: ClassVar[Mapping[str, About]] = {}
+    """Collections of sound that it can draw on, by the name that `serbench fetch` takes."""
 
     def apply(self, samples: np.ndarray, draw: Draw) -> np.ndarray:
         """The changed clip: mono at 16 kHz, of any length, never clipped. Take all randomness from `draw.rng`."""

@@ -3,11 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from serbench.components.base import Component
+
+
+@dataclass(frozen=True)
+class Download:
+    """An archive that `serbench fetch` may get. `checksum` is as pooch takes it: `md5:...` or `sha256:...`."""
+
+    url: str
+    checksum: str
+    size: int
 
 
 @dataclass(frozen=True)
@@ -20,7 +29,15 @@ class About:
     url: str = ""
     citation: str = ""
     how_to_get: str = ""
+    download: Download | None = None
     synthetic: bool = False
+
+    @property
+    def remedy(self) -> str:
+        """What to do when it is absent, following a sentence that says where it should be."""
+        return self.how_to_get or (
+            f"Get it from {self.url} and put it there." if self.url else "Put it there, or set `path`."
+        )
 
 
 @dataclass(frozen=True)
@@ -28,13 +45,14 @@ class Labels:
     """What is known of one utterance.
 
     `utterance` defaults to the file's stem. `speaker` is None if unknown, which rules out speaker-independent splits.
-    `extra` adds manifest columns. A `defect` is the reason to leave the utterance out.
+    `sex` is `female`, `male` or the corpus's own word. `extra` adds manifest columns. A `defect` is the reason to leave
+    the utterance out.
     """
 
     speaker: str | None
     emotion: str
     utterance: str | None = None
-    sex: Literal["female", "male"] | None = None
+    sex: str | None = None
     age: int | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     defect: str | None = None
@@ -42,12 +60,16 @@ class Labels:
 
 @dataclass(frozen=True)
 class Clip:
-    """A labelled file, or the stretch of it from `start` to `end` in seconds."""
+    """A labelled file, or the stretch of it from `start` to `end` in seconds.
+
+    A file that holds several `sentences` is cut at its pauses, into that many utterances if it has pauses enough.
+    """
 
     path: Path
     labels: Labels
     start: float = 0.0
     end: float | None = None
+    sentences: int = 1
 
 
 class Corpus(Component):
@@ -69,6 +91,10 @@ class Corpus(Component):
 
     def generate(self, folder: Path) -> None:
         """Opt in: write the corpus's audio files into `folder`, which the engine keeps in its cache."""
+        raise NotImplementedError
+
+    def members(self) -> Sequence["Corpus"]:
+        """Opt in: be the union of other corpora, with no files of its own."""
         raise NotImplementedError
 
     def check(self) -> None:

@@ -47,5 +47,5 @@ def _stamp(span: Span) -> str:
     try:
         status = os.stat(span.file)  # noqa: PTH116
     except OSError:
-        return str(span)
+        return repr(span)
     return f"{span.file} {span.start} {span.end} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

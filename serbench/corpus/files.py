@@ -36,10 +36,13 @@ def is_audio(name: str) -> bool:
     return not name.startswith(".") and (suffix in LOSSLESS or suffix in LOSSY)
 
 
+def is_lossy(file: Path) -> bool:
+    return file.suffix.lower() in LOSSY
+
+
 def relative(file: Path | str, root: Path) -> str:
     """A file's name within its corpus, for messages and the run folder."""
-    inside = str(file).removeprefix(f"{root}{os.sep}")
-    return Path(file).name if file == root else inside.replace(os.sep, "/")
+    return str(file).removeprefix(f"{root}{os.sep}").replace(os.sep, "/")
 
 
 def _refuse(error: OSError) -> None:

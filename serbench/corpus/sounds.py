@@ -14,13 +14,14 @@ from serbench.work.checking import Span, opening_facts
 def sound_files(session: Session, root: Path) -> list[Recording]:
     """A silent file is left out and listed. Other unusable ones are treated as a corpus's are."""
     files = find_audio(root)
+    folder = root if root.is_dir() else root.parent
     recordings = []
     checked = check_audio(session, opening_facts, root.name, root, [Span(str(file)) for file in files])
     for file, facts in zip(files, checked, strict=True):
         if facts.problem == ALL_SILENCE:
-            session.notices.leave_out(root.name, relative(file, root), facts.problem)
+            session.notices.leave_out(root.name, relative(file, folder), facts.problem)
         elif facts.problem:
-            session.bad_audio(root.name, relative(file, root), str(file), facts.problem)
+            session.bad_audio(root.name, relative(file, folder), str(file), facts.problem)
         else:
             recordings.append(Recording(file, facts.audio, 0.0, facts.seconds))
     if not recordings:

@@ -21,25 +21,30 @@ class Row(dict[str, str]):
     where: str
 
 
-def read_table(path: Path, required: Sequence[str]) -> list[Row]:
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), remedy: str = "") -> list[Row]:
     """The rows below the first line that names all the `required` columns.
 
-    Headers match whatever their case and spacing. Required columns keep the names given here; the others are
-    lower-cased. Values are stripped, and blank rows are dropped.
+    Headers match whatever their case and spacing. Required and `optional` columns keep the names given here; the
+    others are lower-cased. Values are stripped. Blank rows and repeats of the header are dropped. `remedy` ends the
+    message for a missing column.
     """
     text = _text(path)
     wanted = {header_key(name): name for name in required}
+    spelt = {header_key(name): name for name in optional} | wanted
     likeliest: tuple[int, list[str]] = (-1, [])
     for delimiter in _DELIMITERS:
         lines = _lines(text, delimiter, path)
         for _, cells in islice(lines, _HEADER_WITHIN):
             found = wanted.keys() & map(header_key, cells)
             if len(found) == len(wanted):
-                return list(_rows(path, [wanted.get(header_key(cell), cell.lower()) for cell in cells], lines))
+                names = [spelt.get(header_key(cell), cell.lower()) for cell in cells]
+                return list(_rows(path, delimiter, names, (line for line in lines if line[1] != cells)))
             likeliest = max(likeliest, (len(found), cells), key=lambda line: (line[0], len(line[1])))
     header = likeliest[1]
     missing = [name for key, name in wanted.items() if key not in map(header_key, header)]
-    raise InputError(*(f"{path} has no column '{name}'. {nearest(name, filter(None, header))}" for name in missing))
+    raise InputError(
+        *(f"{path} has no column '{name}'. {nearest(name, filter(None, header))} {remedy}".strip() for name in missing)
+    )
 
 
 def header_key(name: str) -> str:
@@ -72,10 +77,12 @@ def _lines(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[st
         raise InputError(f"{path}, line {line}: {error}. Look for a quote that is not closed.") from None
 
 
-def _rows(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+def _rows(path: Path, delimiter: str, header: list[str], lines: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
     if twice := [name for name, uses in Counter(header).items() if name and uses > 1]:
         raise InputError(f"{path} has two columns named '{twice[0]}'. Rename one.")
     for line, cells in lines:
+        if any("\n" in cell and cell.count(delimiter) >= len(header) - 1 for cell in cells):
+            raise InputError(f"{path}, line {line}: a quote is not closed, and swallows the rows below it")
         if any(cells[len(header) :]):
             raise InputError(f"{path}, line {line}: more values than columns. Put quotes around one with a separator.")
         cells += [""] * (len(header) - len(cells))

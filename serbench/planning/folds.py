@@ -30,12 +30,12 @@ class Side:
     @cached_property
     def parts(self) -> list[tuple[Manifest, np.ndarray]]:
         """Each corpus on this side, with the rows of its manifest."""
-        corpus, row = (column[self.rows] for column in self.pool.origin)
-        return [(self.pool.manifests[position], row[corpus == position]) for position in np.unique(corpus)]
+        manifest, row = self.pool.manifest[self.rows], self.pool.row[self.rows]
+        return [(self.pool.manifests[position], row[manifest == position]) for position in np.unique(manifest)]
 
     @cached_property
     def name(self) -> str:
-        return "+".join(manifest.name for manifest, _ in self.parts)
+        return "+".join(self.pool.datasets[position].name for position in np.unique(self.pool.dataset[self.rows]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +50,11 @@ class CheckedFold:
 
 def draw_folds(pool: Pool, split: Choice[Split], seed: int) -> list[CheckedFold]:
     """The split sees each distinct recording once. Identical audio then follows it to its side."""
-    clips = pool.clips
-    if split.component.speaker_independent and (unknown := clips["corpus"][clips["speaker"] == ""]).size:
+    clips = pool.for_split()
+    if split.component.speaker_independent and (unknown := clips["member"][clips["speaker"] == ""]).size:
         raise InputError(
             f"{split.label} holds speakers out, but {count(len(unknown), 'clip')} of {unknown.iloc[0]} name no speaker."
-            " Give each clip's speaker, or use a split that shares speakers."
+            " Give each clip's speaker (for a table, see its `columns` option), or use a split that shares speakers."
         )
     source = clips.groupby(["corpus", "audio"], sort=False).ngroup().to_numpy()
     distinct = clips[~clips.duplicated(["corpus", "audio"])].reset_index(drop=True)
@@ -113,7 +113,7 @@ class _Audit:
         return CheckedFold(number, Side(self.pool, np.flatnonzero(train)), targets, dict(self._tests(test, shared)))
 
     def _tests(self, test: np.ndarray, shared: np.ndarray) -> Iterator[tuple[Side, bool]]:
-        corpus = self.pool.origin[0]
+        corpus = self.pool.dataset
         for position in np.unique(corpus[test]):
             rows = np.flatnonzero(test & (corpus == position))
             yield Side(self.pool, rows), bool(shared[rows].any())

@@ -1,13 +1,12 @@
 """Check everything that a benchmark needs, and lay out its cells. Nothing is extracted or fitted here."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from serbench.benchmark.model import Benchmark, Experiment
-from serbench.components.corpus import Corpus
-from serbench.corpus.manifest import AbsentCorpus, Manifest, load_manifest
+from serbench.corpus.datasets import Dataset, Datasets
+from serbench.corpus.manifest import Manifest
 from serbench.errors import InputError, blaming
 from serbench.planning.copies import CopyPlanner
 from serbench.planning.folds import draw_folds
@@ -31,12 +30,12 @@ class Plan:
 
 def make_plan(session: Session, benchmark: Benchmark) -> Plan:
     """Raises `InputError` with every problem found so far, those of the benchmark file included."""
-    corpora = _Corpora(session)
+    datasets = Datasets(session, benchmark.registry)
     copies = CopyPlanner(session, benchmark.seed)
     trials: list[Trial] = []
     unsound: set[Experiment] = set()
     for experiment in benchmark.experiments:
-        found = [manifest for choice in experiment.corpora if (manifest := corpora.get(choice, experiment))]
+        found = list(_datasets(session, datasets, experiment))
         # An experiment whose optional corpora are all absent is skipped whole, and may lack what else it needs.
         skipped = not found and all(choice.component.optional for choice in experiment.corpora)
         if not skipped and not _components_can_run(session, experiment):
@@ -60,34 +59,11 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
     return Plan(benchmark, manifests, trials, grid.cells, list(grid.fits.values()))
 
 
-class _Corpora:
-    """Loads each corpus once, however many experiments name it."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._identities: dict[str, str] = {}
-        self._loaded: dict[str, Manifest | InputError] = {}
-
-    def get(self, choice: Choice[Corpus], experiment: Experiment) -> Manifest | None:
-        session, name, where = self._session, choice.label, experiment.where[choice]
-        identity = json.dumps([choice.spec.name, dict(choice.component, optional=None)], default=str)
-        if self._identities.setdefault(name, identity) != identity:
-            session.problems.add(f"{where}: two different corpora are both called '{name}'. Give one a `name`.")
-            return None
-        if name not in self._loaded:
-            try:
-                self._loaded[name] = load_manifest(session, choice)
-            except InputError as error:
-                self._loaded[name] = error
-        loaded = self._loaded[name]
-        if isinstance(loaded, Manifest):
-            return loaded
-        if isinstance(loaded, AbsentCorpus) and choice.component.optional:
-            session.notices.leave_out(name, "", str(loaded))
-        else:
-            for problem in loaded.problems:
-                session.problems.add(f"{where}: {problem}")
-        return None
+def _datasets(session: Session, datasets: Datasets, experiment: Experiment) -> Iterator[Dataset]:
+    for choice in experiment.corpora:
+        with session.problems.gathering(experiment.where[choice]):
+            if dataset := datasets.get(choice.component):
+                yield dataset.unless_empty()
 
 
 def _components_can_run(session: Session, experiment: Experiment) -> bool:
@@ -107,17 +83,17 @@ def _components_can_run(session: Session, experiment: Experiment) -> bool:
     return passed == len(placed)
 
 
-def _trials(session: Session, experiment: Experiment, manifests: list[Manifest], seed: int) -> Iterator[Trial]:
-    whole = len(manifests) == len(experiment.corpora)
+def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], seed: int) -> Iterator[Trial]:
+    whole = len(datasets) == len(experiment.corpora)
     with session.problems.gathering():
-        check_emotions(experiment, manifests, session.notices, whole)
+        check_emotions(experiment, datasets, session.notices, whole)
     for split in experiment.splits:
-        if split.component.across_corpora and len(manifests) == 1 and not whole:
+        if split.component.across_corpora and len(datasets) == 1 and not whole:
             session.notices.note(
                 f"{experiment.name}: {split.label} is skipped, since only one of its corpora is present."
             )
             continue
-        for members in [manifests] if split.component.across_corpora else [[manifest] for manifest in manifests]:
+        for members in [datasets] if split.component.across_corpora else [[dataset] for dataset in datasets]:
             with session.problems.gathering(experiment.where[split]):
                 pool = make_pool(experiment, members, session.notices)
                 yield Trial(experiment, split, pool, draw_folds(pool, split, seed))

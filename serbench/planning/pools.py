@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from serbench.benchmark.model import Experiment
+from serbench.corpus.datasets import Dataset
 from serbench.corpus.manifest import Manifest
 from serbench.emotions import is_known_emotion
 from serbench.errors import InputError, count
@@ -16,67 +17,90 @@ from serbench.options import unknown
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The chosen clips of one or more corpora. `origin` has each clip's position in `manifests` and row there."""
+    """The chosen clips of one or more datasets.
 
-    manifests: Sequence[Manifest]
+    The arrays give each clip's position in `datasets`, its position in `manifests`, and its row in that manifest.
+    """
+
+    datasets: Sequence[Dataset]
     clips: pd.DataFrame
-    origin: tuple[np.ndarray, np.ndarray]
+    dataset: np.ndarray
+    manifest: np.ndarray
+    row: np.ndarray
 
     @property
     def name(self) -> str:
-        return "+".join(manifest.name for manifest in self.manifests)
+        return "+".join(dataset.name for dataset in self.datasets)
+
+    @property
+    def manifests(self) -> list[Manifest]:
+        return [member for dataset in self.datasets for member in dataset.members]
+
+    def for_split(self) -> pd.DataFrame:
+        """As a split sees them: `corpus` as the benchmark lists it, and no speaker id in two members of a union."""
+        speakers = [own.qualified(self.clips[self.dataset == at], "speaker") for at, own in enumerate(self.datasets)]
+        names = np.array([dataset.name for dataset in self.datasets], object)
+        return self.clips.assign(member=self.clips["corpus"], corpus=names[self.dataset], speaker=pd.concat(speakers))
 
 
-def check_emotions(experiment: Experiment, manifests: Sequence[Manifest], notices: Notices, whole: bool) -> None:
+def check_emotions(experiment: Experiment, datasets: Sequence[Dataset], notices: Notices, whole: bool) -> None:
     """Refuse an emotion that no corpus has. If a corpus is absent (not `whole`), it may be that one's."""
-    before = {emotion.casefold(): emotion for manifest in manifests for emotion in manifest.clips["emotion"].unique()}
-    after = {
-        manifest.name: {e.casefold(): e for e in _relabelled(experiment, manifest).unique()} for manifest in manifests
-    }
+    labels = {member.name: pd.Series(member.clips["emotion"].unique()) for own in datasets for member in own.members}
+    before = {emotion.casefold(): emotion for own in labels.values() for emotion in own}
+    after = {name: {e.casefold(): e for e in _relabelled(experiment, own)} for name, own in labels.items()}
     anywhere = {folded: emotion for own in after.values() for folded, emotion in own.items()}
     faults = []
     for old in experiment.relabel:
-        if old.casefold() not in before:
-            message = f"{experiment.where['relabel']}: relabel: {unknown('emotion', old, sorted(before.values()))}"
-            # One relabelling often serves corpora that differ, so a word of the vocabulary is no slip.
-            if is_known_emotion(old) or not whole:
-                notices.note(f"{experiment.name}: no clip is labelled '{old}', so none is relabelled.")
-            else:
-                faults.append(message)
+        if old.casefold() in before:
+            continue
+        # One relabelling often serves corpora that differ, so a word of the vocabulary is no slip.
+        if is_known_emotion(old) or not whole:
+            notices.note(f"{experiment.name}: no clip is labelled '{old}', so none is relabelled.")
+        else:
+            faults.append(f"{experiment.where['relabel']}: relabel: {unknown('emotion', old, sorted(before.values()))}")
     for emotion in experiment.emotions or ():
         if emotion.casefold() not in anywhere and whole:
             faults.append(f"{experiment.where['emotions']}: {unknown('emotion', emotion, sorted(anywhere.values()))}")
         elif lacking := [name for name, own in after.items() if emotion.casefold() not in own]:
             notices.note(f"{experiment.name}: there is no '{emotion}' in {', '.join(lacking)}.")
+    for dataset in datasets if experiment.emotions is None else ():
+        sets = [set(after[member.name]) for member in dataset.members]
+        if partial := ", ".join(anywhere[folded] for folded in sorted(set.union(*sets) - set.intersection(*sets))):
+            notices.note(
+                f"{experiment.name}: only some members of {dataset.name} have {partial}, so a classifier can tell"
+                " these by their corpus. List the shared ones in `emotions` to avoid that."
+            )
     if faults:
         raise InputError(*faults)
 
 
-def make_pool(experiment: Experiment, manifests: Sequence[Manifest], notices: Notices) -> Pool:
-    """The corpora's clips, relabelled, of the chosen emotions: by default, all that they share."""
-    tables = [manifest.clips.assign(emotion=_relabelled(experiment, manifest)) for manifest in manifests]
-    clips = pd.concat(tables, keys=range(len(tables)))
-    folded = clips["emotion"].str.casefold()
-    clips["emotion"] = clips["emotion"].groupby(folded).transform("first")
+def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Notices) -> Pool:
+    """The datasets' clips, relabelled, of the chosen emotions: by default, all that they share."""
+    clips = pd.concat([dataset.clips for dataset in datasets], keys=range(len(datasets)))
+    dataset, member, row = (clips.index.get_level_values(level).to_numpy() for level in range(3))
+    clips = clips.reset_index(drop=True)
+    emotions = _relabelled(experiment, clips["emotion"])
+    folded = emotions.str.casefold()
+    clips["emotion"] = emotions.groupby(folded).transform("first")
     if experiment.emotions is not None:
         chosen = {emotion.casefold() for emotion in experiment.emotions}
     else:
-        chosen = set.intersection(*(set(table["emotion"].str.casefold()) for table in tables))
-    kept = folded.isin(chosen)
-    name = "+".join(manifest.name for manifest in manifests)
+        chosen = set.intersection(*(set(folded[dataset == at].unique()) for at in range(len(datasets))))
+    kept = folded.isin(chosen).to_numpy()
     if experiment.emotions is None and not kept.all():
         dropped = ", ".join(sorted(set(clips["emotion"][~kept])))
         notices.note(
-            f"{experiment.name}: {count(int((~kept).sum()), 'clip')} of unshared emotions left out: {dropped}."
+            f"{experiment.name}: left out {count(int((~kept).sum()), 'clip')} of unshared emotions: {dropped}."
         )
-    clips = clips[kept]
-    if clips["emotion"].nunique() < 2:
-        found = ", ".join(clips["emotion"].unique()) or "none"
-        raise InputError(f"{name} needs at least two emotions to tell apart, and has {found}")
-    origin = (clips.index.get_level_values(0).to_numpy(), clips.index.get_level_values(1).to_numpy())
-    return Pool(manifests, clips.reset_index(drop=True), origin)
+    manifest = np.cumsum([0, *(len(own.members) for own in datasets)])[dataset] + member
+    pool = Pool(datasets, clips[kept].reset_index(drop=True), dataset[kept], manifest[kept], row[kept])
+    if len(found := pool.clips["emotion"].unique()) < 2:
+        raise InputError(f"{pool.name} needs at least two emotions to tell apart, and has {', '.join(found) or 'none'}")
+    if empty := [own.name for at, own in enumerate(datasets) if at not in pool.dataset]:
+        raise InputError(f"{empty[0]} has no clip of the chosen emotions")
+    return pool
 
 
-def _relabelled(experiment: Experiment, manifest: Manifest) -> pd.Series:
+def _relabelled(experiment: Experiment, emotions: pd.Series) -> pd.Series:
     new = {old.casefold(): emotion for old, emotion in experiment.relabel.items()}
-    return manifest.clips["emotion"].map(lambda emotion: new.get(emotion.casefold(), emotion))
+    return emotions.map({emotion: new.get(emotion.casefold(), emotion) for emotion in emotions.unique()})

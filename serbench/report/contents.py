@@ -40,6 +40,8 @@ def _named(results: Results, items: Callable[[Board], Iterator[tuple[list[str], 
 
 def _tables(board: Board) -> Iterator[tuple[list[str], pd.DataFrame]]:
     yield ["leaderboard"], board.ranking.astype({"rank": "Int64"})
+    if board.has_members:
+        yield ["uar_by_member"], board.by_member
     if len(board.tests) > 1:
         yield ["errors"], _with_mean(board.errors_with_best_case)
     for test in board.ladders:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from serbench.results.scores import pooled_scores
 from serbench.results.significance import paired_speaker_p, z_test
 from serbench.results.tallies import Tally
 
@@ -104,6 +105,20 @@ class Board:
                 rows[-1] |= {"z": z, "p_z_test": p, "p_speakers": paired_speaker_p(ours, theirs)}
         return pd.DataFrame(rows, patterns.index, ["train_patterns", "reference", "z", "p_z_test", "p_speakers"])
 
+    @cached_property
+    def by_member(self) -> pd.DataFrame:
+        """Entries by the members of a union: the UAR on each member's clips, averaged as in `ranking`."""
+        rows = {}
+        for entry in self.ranking.index:
+            tests = [pd.DataFrame(map(_uar_by_corpus, self.tallies_of(entry, test))).mean() for test in self.tests]
+            rows[entry] = pd.DataFrame(tests).mean(skipna=False)
+        return pd.DataFrame(rows.values(), self.ranking.index)
+
+    @property
+    def has_members(self) -> bool:
+        tally = next((self.tallies[number] for number in self.cells.index if number in self.tallies), None)
+        return tally is not None and len(set(tally.speakers[:, 0])) > 1
+
     def confusion(self, entry: Entry, test: str) -> pd.DataFrame:
         """True emotions by predicted ones, each row as shares of its clips. Empty if a cell of it failed."""
         counts = [
@@ -144,6 +159,11 @@ def entry_names(entries: pd.MultiIndex) -> list[str]:
     """Short names: only the parts in which the entries differ."""
     varying = [level for level in range(entries.nlevels) if len(entries.unique(level)) > 1] or [entries.nlevels - 1]
     return [", ".join(entry[level] for level in varying) for entry in entries]
+
+
+def _uar_by_corpus(tally: Tally) -> dict[str, float]:
+    corpora = tally.speakers[:, 0]
+    return {name: pooled_scores(tally.counts[corpora == name].sum(axis=0))["uar"] for name in dict.fromkeys(corpora)}
 
 
 def _strict_mean(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

@@ -14,16 +14,18 @@ from serbench.results.tallies import Tally
 
 
 def scores(tally: Tally) -> dict[str, float]:
-    confusion = tally.confusion
+    return {"n": tally.clips, **pooled_scores(tally.confusion), "fold_error": float(tally.fold_errors.mean())}
+
+
+def pooled_scores(confusion: np.ndarray) -> dict[str, float]:
+    """From counts of true emotions (rows) by predicted ones."""
     held = confusion.any(axis=1)
     right, true, predicted = (counts[held] for counts in (confusion.diagonal(), confusion.sum(1), confusion.sum(0)))
     return {
-        "n": tally.clips,
         "uar": float(np.mean(right / true)),
         "accuracy": float(right.sum() / true.sum()),
         "precision": float(np.mean(right / np.maximum(predicted, 1))),
         "f1": float(np.mean(2 * right / (true + predicted))),
-        "fold_error": float(tally.fold_errors.mean()),
         "chance": 1 / len(true),
     }
 

@@ -8,12 +8,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-_TEXT = ["utterance", "speaker", "emotion", "predicted"]
+_TEXT = ["corpus", "utterance", "speaker", "emotion", "predicted"]
+
+
+Coded = tuple[np.ndarray, np.ndarray]
+"""A column's sorted values, and each row's position in them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """`counts[speaker, true emotion, predicted emotion]`, pooled over folds; and each fold's error rate."""
+    """`counts[speaker, true emotion, predicted emotion]`, pooled over folds; and each fold's error rate.
+
+    `speakers` has a (corpus, speaker) row for each.
+    """
 
     speakers: np.ndarray
     emotions: np.ndarray
@@ -35,7 +42,8 @@ def read_tallies(path: Path) -> dict[int, Tally]:
 
 def _tallies(table: pa.Table) -> Iterator[tuple[int, Tally]]:
     cell, fold = table["cell"].to_numpy(), table["fold"].to_numpy()
-    (_, utterance), (speakers, speaker), (truths, truth), (guesses, guess) = (_coded(table[name]) for name in _TEXT)
+    corpora, *within, (truths, truth), (guesses, guess) = (_coded(table[name]) for name in _TEXT)
+    (_, utterance), (speakers, speaker) = (_paired(corpora, ids) for ids in within)
     emotions = np.union1d(truths, guesses)
     truth, guess = np.searchsorted(emotions, truths)[truth], np.searchsorted(emotions, guesses)[guess]
     shape = (len(speakers), len(emotions), len(emotions))
@@ -51,8 +59,15 @@ def _tallies(table: pa.Table) -> Iterator[tuple[int, Tally]]:
         yield int(cell[rows.start]), Tally(speakers[heard], emotions[met], counts, fold_errors, clips)
 
 
-def _coded(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    """A text column's sorted values, and each row's position in them."""
+def _paired(corpora: Coded, ids: Coded) -> Coded:
+    """An id belongs to its corpus: the values are (corpus, id) rows."""
+    flat = corpora[1] * len(ids[0]) + ids[1]
+    present = np.bincount(flat) > 0
+    corpus, own = np.divmod(np.flatnonzero(present), len(ids[0]))
+    return np.column_stack([corpora[0][corpus], ids[0][own]]), (np.cumsum(present) - 1)[flat]
+
+
+def _coded(column: pa.ChunkedArray) -> Coded:
     array = column.combine_chunks()
     values, positions = np.unique(np.array(array.dictionary.to_pylist(), object), return_inverse=True)
     return values, positions[array.indices.to_numpy()]

@@ -78,7 +78,7 @@ def _loose_files(session: Session, paths: Sequence[Path]) -> Manifest:
         rows.append({"utterance": file.stem + f"({number})" * (number > 1), "audio": facts.audio})
     if not rows:
         session.problems.add("there is no usable recording to augment")
-    return Manifest("the audio", About(), Path.cwd(), pd.DataFrame(rows), spans)
+    return Manifest("the audio", About(), pd.DataFrame(rows), spans, len(files))
 
 
 def _endings(conditions: Sequence[Condition]) -> Iterator[tuple[str, float | None, Chain, str]]:

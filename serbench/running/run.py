@@ -80,4 +80,4 @@ def _reason(cell: Cell, reasons: Reasons) -> str:
 def _clips(plan: Plan) -> pd.DataFrame:
     clips = pd.concat([manifest.clips for manifest in plan.manifests], ignore_index=True)
     mixed = [column for column in clips if column not in COLUMNS and clips[column].dtype == object]
-    return clips.astype(dict.fromkeys(mixed, "string") | {"end": float})
+    return clips.astype(dict.fromkeys(mixed, "string"))

@@ -9,7 +9,7 @@ from serbench.results.boards import ENTRY, Board
 from serbench.results.columns import RECORD, SCORES
 from serbench.results.results import Results
 from serbench.terminal.console import names, numbers, table, text
-from serbench.terminal.matrices import has_matrices, print_matrices
+from serbench.terminal.matrices import print_matrices
 from serbench.terminal.notices import print_notices
 
 MOST_ROWS = 30
@@ -24,8 +24,7 @@ def print_results(out: Console, results: Results) -> None:
         out.print(_ranking(board, rows))
         if (hidden := len(board.ranking) - rows) > 0:
             out.print(f"and {hidden:,} more in tables/", style="dim")
-        if has_matrices(board):
-            print_matrices(out, board)
+        print_matrices(out, board)
         out.print()
     print_notices(out, results.notices, rest=RECORD)
     _print_failures(out, results.scores)

@@ -5,29 +5,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from rich.cells import cell_len
 from rich.console import Console
 
 from serbench.results.boards import BEST_CASE, SYSTEM, Board, entry_names
-from serbench.terminal.console import names, numbers, table, text
+from serbench.terminal.console import print_paged, text
 
 MOST_SYSTEMS = 3
 MOST_LADDERS = 2
 MOST_LEVELS = 6
 MOST_LEVELS_BESIDE_TESTS = 3
 MOST_ROWS = 30
-WIDEST_NAME = 30
-
-
-def has_matrices(board: Board) -> bool:
-    return len(board.tests) > 1 or bool(board.ladders) or board.cells["train"].nunique() > 1
 
 
 def print_matrices(out: Console, board: Board) -> None:
+    if board.has_members:
+        out.print()
+        out.print("UAR on each member", style="dim")
+        uars = board.by_member.map(lambda uar: "failed" if pd.isna(uar) else f"{uar:.3f}")
+        _print_rows(out, uars.index[:MOST_ROWS], list(uars.items()))
     if len(board.tests) > 1:
         averaged = ", a ladder's levels averaged" if board.ladders else ""
         _print(out, board, f"Error (%) by test condition{averaged}", board.errors_with_best_case, {})
-    elif not board.ladders:
+    elif _has_tests(board) and not board.ladders:
         _print(out, board, "Error (%)", board.errors, {})
     for test in board.ladders[:MOST_LADDERS]:
         errors = board.errors_by_snr(test)
@@ -78,27 +77,9 @@ def _sections(board: Board, entries: pd.MultiIndex) -> Iterator[tuple[str, pd.Mu
 
 
 def _print_rows(out: Console, entries: pd.MultiIndex, columns: list[tuple[str, pd.Series]]) -> None:
-    """Columns that do not fit the console go on in a further table."""
-    labels = entry_names(entries)
     heading = "train" if len(entries.droplevel("train").unique()) == 1 else "system"
-    room = out.width - min(max(map(cell_len, [heading, *labels])), WIDEST_NAME)
-    pages: list[list[tuple[str, list[str]]]] = [[]]
-    used = 0
-    for name, values in columns:
-        cells = values[entries].tolist()
-        width = min(max(map(cell_len, [name, *cells])), WIDEST_NAME) + 2
-        if pages[-1] and used + width > room:
-            pages.append([])
-            used = 0
-        pages[-1].append((name, cells))
-        used += width
-    for page in pages:
-        grid = table(names(heading), *(numbers(name) for name, _ in page))
-        for row, (entry, label) in enumerate(zip(entries, labels, strict=True)):
-            grid.add_row(
-                text(label), *(cells[row] for _, cells in page), style="italic" if entry[2] == BEST_CASE else ""
-            )
-        out.print(grid)
+    best = {row for row, entry in enumerate(entries) if entry[2] == BEST_CASE}
+    print_paged(out, heading, entry_names(entries), [(name, cells[entries].tolist()) for name, cells in columns], best)
 
 
 def _percent(errors: pd.Series) -> pd.Series:

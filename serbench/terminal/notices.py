@@ -9,10 +9,11 @@ from serbench.notices import LeftOut, Notices
 from serbench.terminal.console import text
 
 MOST_LISTED = 20
+MOST_ALIKE = 8
 
 
-def print_notices(out: Console, notices: Notices, rest: str = "") -> None:
-    """`rest` says where a long list can be seen whole. Without it, the whole list is printed."""
+def print_notices(out: Console, notices: Notices, rest: str = "the Python API's result") -> None:
+    """`rest` says where a long list can be seen whole."""
     by_corpus: dict[str, list[LeftOut]] = defaultdict(list)
     for entry in notices.left_out:
         if entry.item:
@@ -21,11 +22,16 @@ def print_notices(out: Console, notices: Notices, rest: str = "") -> None:
             out.print(text(f"Skipped: {entry.reason}", "yellow"), soft_wrap=True)
     for corpus, entries in by_corpus.items():
         out.print(text(f"Left out of {corpus}: {count(len(entries), 'recording')}", "yellow"))
-        listed = entries[:MOST_LISTED] if rest else entries
-        for entry in listed:
-            out.print(text(f"  {entry.item} {entry.reason}"), soft_wrap=True)
-        if len(listed) < len(entries):
-            out.print(text(f"  and {len(entries) - len(listed):,} more, listed in {rest}"), soft_wrap=True)
+        by_reason: dict[str, list[str]] = defaultdict(list)
+        for entry in entries:
+            by_reason[entry.reason].append(entry.item)
+        for reason, items in list(by_reason.items())[:MOST_LISTED]:
+            for item in items[:MOST_ALIKE]:
+                out.print(text(f"  {item} {reason}"), soft_wrap=True)
+            if len(items) > MOST_ALIKE:
+                out.print(f"  and {len(items) - MOST_ALIKE:,} more like these, listed in {rest}", soft_wrap=True)
+        if len(by_reason) > MOST_LISTED:
+            out.print(f"  and more, listed in {rest}", soft_wrap=True)
     for note in notices.notes:
         out.print(text(f"Note: {note}", "yellow"))
 

@@ -1,14 +1,18 @@
 """The task that decodes recordings once, to check them and to learn their content's digest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from serbench.audio import ALL_SILENCE, NOT_FINITE, RATE, AudioError, duration, first_sound, read_clip
+from serbench.audio import ALL_SILENCE, NOT_FINITE, RATE, AudioError, as_clip, decode, duration, first_sound, read_audio
 from serbench.cache.keys import digest
+from serbench.pauses import sounding_stretches
+
+FULL_SCALE = 0.999
+END_SLACK_SECONDS = 0.5  # annotations are rounded
 
 
 class Span(NamedTuple):
@@ -18,8 +22,15 @@ class Span(NamedTuple):
     start: float = 0.0
     end: float | None = None
 
+    def __str__(self) -> str:
+        return (
+            self.file
+            + f" from {self.start:g} s" * bool(self.start or self.end)
+            + (f" to {self.end:g} s" if self.end else "")
+        )
+
     def read(self) -> np.ndarray:
-        return read_clip(Path(self.file), self.start, self.end)
+        return as_clip(read_audio(Path(self.file), self.start, self.end))
 
 
 class Facts(NamedTuple):
@@ -28,11 +39,25 @@ class Facts(NamedTuple):
     audio: str = ""
     seconds: float = 0.0
     problem: str = ""
+    rate: int = 0
+    channels: int = 0
+    clipped: bool = False
+    stretches: Sequence[tuple[float, float]] = ()
 
 
 def clip_facts(span: Span) -> Facts:
-    samples = span.read()
-    return Facts(digest(samples), len(samples) / RATE)
+    decoded = decode(Path(span.file), span.start, span.end)
+    if span.end is not None and len(decoded.channels) / decoded.rate < span.end - span.start - END_SLACK_SECONDS:
+        raise AudioError(f"runs past the end of the file at {duration(Path(span.file)):.2f} s; times are in seconds")
+    samples = as_clip(decoded.mono())
+    # One sample at full scale is only a normalised peak. Three in a row are a flattened one.
+    full = np.abs(decoded.channels) >= FULL_SCALE
+    clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())
+    return Facts(digest(samples), len(samples) / RATE, "", decoded.rate, decoded.channels.shape[1], clipped)
+
+
+def pause_facts(span: Span) -> Facts:
+    return Facts(stretches=sounding_stretches(span.read()))
 
 
 def opening_facts(span: Span) -> Facts:

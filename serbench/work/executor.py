@@ -30,6 +30,10 @@ _ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in _THREAD_LIMITS} | {
 _MOST_WARNINGS = 5
 
 
+def no_progress(title: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
+    return nullcontext(lambda weight: None)
+
+
 class Task(Protocol):
     """Plain data that can be called. `weight` is its rough cost beside the other tasks of its stage."""
 
@@ -58,7 +62,7 @@ class Executor:
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs should be 1 or more, not {jobs}. Leave it out to use every core.")
         self.jobs: int = jobs or cpu_count()
-        self._progress: Progress = progress or (lambda title, total: nullcontext(lambda weight: None))
+        self._progress: Progress = progress or no_progress
         self._notices = notices
         self._warnings: set[str] = set()
         self._pool: Any = None

@@ -74,7 +74,7 @@ def test_identical_audio_stays_on_one_side_under_any_split(study):
 def test_identical_audio_under_two_speakers_is_left_out_and_listed(study):
     shutil.copy(study.emodb / "03a00Wa.wav", study.emodb / "08a00Wa.wav")
     results = study.write().run()
-    assert {entry["item"] for entry in results.record["left_out"]} == {"03a00Wa.wav", "08a00Wa.wav"}
+    assert {entry["item"] for entry in results.record["left_out"]} == {"03a00Wa", "08a00Wa"}
     assert results.scores["n"].item() == 34
 
 

@@ -15,7 +15,12 @@ TAKES = 6
 class Demo(Corpus):
     """Synthetic source-filter speech, made from a seed: eight voices, five emotions. It needs no download."""
 
-    about = About(clips=SPEAKERS * len(STYLES) * TAKES, licence="MIT", synthetic=True)
+    about = About(
+        clips=SPEAKERS * len(STYLES) * TAKES,
+        licence="MIT",
+        how_to_get="It needs no download: it is synthesised on first use.",
+        synthetic=True,
+    )
 
     studio: Literal["a", "b", "c"] = Field("a", description="a, b or c. Each has its own voices, microphone and room.")
     seed: NonNegativeInt = Field(0, description="Another seed makes other voices.")

@@ -10,15 +10,31 @@ from serbench_plugins.augmenters.cropping import crop
 from serbench_plugins.augmenters.mixing import mix
 from serbench_plugins.augmenters.pools import TEST_SHARE, is_single, one_per_clip, side_of
 
+MUSAN = serbench.About(
+    licence="CC BY 4.0",
+    url="https://www.openslr.org/17",
+    citation="Snyder, Chen and Povey, MUSAN: A Music, Speech, and Noise Corpus, 2015",
+    download=serbench.Download(
+        "https://www.openslr.org/resources/17/musan.tar.gz", "md5:0c472d4fc0c5141eca47ad1ffeb2a7df", 11_086_114_085
+    ),
+)
+
 
 class NoiseFiles(serbench.Augmenter):
     """Real noise from a folder tree, such as MUSAN or a part of it, or from one recording."""
+
+    sources = {"musan": MUSAN}
 
     path: Path = Field(description="The folder or file.")
     snr_db: serbench.SnrDb = Field(serbench.SnrDb.of(20), description="A number, a list or {min, max, step}.")
     pool: Literal["split", "paper"] = Field(
         "split", description="split: training never hears test noise. paper: one pool, without replacement."
     )
+
+    def check(self) -> None:
+        if "musan" in self.path.parts[-3:] and not self.path.exists():
+            raise serbench.InputError(f"{self.path} does not exist. Run `serbench fetch musan`, or name other noise.")
+        super().check()
 
     def cache_identity(self) -> dict[str, Any]:
         return {}  # each clip's key holds the recording that it drew, which is all that the options decide

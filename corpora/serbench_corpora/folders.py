@@ -1,0 +1,94 @@
+import filecmp
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from serbench import About, Clip, Corpus, InputError, Labels, is_known_emotion
+from serbench_corpora.words import age_of, sex_of
+
+TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*\}|\*\*/|\*)")
+
+
+def _valid(pattern: str) -> str:
+    pattern = pattern.replace("\\", "/").removeprefix("./")
+    fields = Counter(token.lower() for token in TOKEN.findall(pattern) if token.startswith("{"))
+    if fields["{emotion}"] != 1 or max(fields.values()) > 1 or re.search("[{}]", TOKEN.sub("", pattern)):
+        raise ValueError("needs {emotion} once, and no field twice, as in '{speaker}/{emotion}/*'")
+    if re.search(r"[}*]\{|\}\*", pattern):
+        raise ValueError("has a field that touches another field or a *, so that it is unclear where one ends")
+    return pattern + "*" * pattern.endswith("/")
+
+
+Pattern = Annotated[str, AfterValidator(_valid)]
+
+
+class Folders(Corpus):
+    """Your own recordings, labelled by the names of their folders and files."""
+
+    about = About(how_to_get="Set `path` to your recordings' folder, and `pattern` to fit their paths.")
+
+    pattern: Pattern = Field(
+        "{speaker}/{emotion}/*",
+        description="Fields: {emotion}, {speaker}, {sex}, {age}, and any of your own. * is any text in a name.",
+    )
+
+    def find_clips(self, files: Sequence[Path]) -> list[Clip]:
+        clips = match_clips(files, self.path, self.pattern)
+        speakers, emotions = ({str(getattr(clip.labels, key)) for clip in clips} for key in ("speaker", "emotion"))
+        if any(map(is_known_emotion, speakers)) and not any(map(is_known_emotion, emotions)):
+            raise InputError(
+                f"by the pattern '{self.pattern}', the speakers are {', '.join(sorted(speakers)[:4])} and the emotions"
+                f" {', '.join(sorted(emotions)[:4])}. Swap them in `pattern`."
+            )
+        return clips
+
+
+def match_clips(files: Sequence[Path], root: Path, pattern: str) -> list[Clip]:
+    """The pattern fits the end of a path, with or without its extension, so the tree may lie at any depth."""
+    regex = _regex(pattern)
+    matches = {}
+    for file in files:
+        path = unicodedata.normalize("NFC", file.relative_to(root).as_posix())
+        if match := regex.search(path.removesuffix(file.suffix)) or regex.search(path):
+            matches[file] = (path, match)
+    # Two files with the same ending are one recording, unless their bytes differ. Then whole paths name them.
+    firsts: dict[str, Path] = {}
+    endings = {file: path[match.start() :] for file, (path, match) in matches.items()}
+    whole = any(
+        (first := firsts.setdefault(endings[file], file)) != file and not filecmp.cmp(first, file, False)
+        for file in matches
+    )
+    names: dict[str, str] = {}
+    clips = []
+    for file, (path, match) in matches.items():
+        name = path if whole else endings[file]
+        fields = {key: value.strip() for key, value in match.groupdict().items()}
+        labels = Labels(
+            speaker=fields.pop("speaker", None),
+            emotion=fields.pop("emotion"),
+            utterance=names.setdefault(name.removesuffix(file.suffix), name),  # a WAV and its FLAC are one utterance
+            sex=sex_of(fields.pop("sex", "")),
+            age=age_of(fields.pop("age", "")),
+            extra=fields,
+        )
+        clips.append(Clip(file, labels))
+    return clips
+
+
+def _regex(pattern: str) -> re.Pattern[str]:
+    """A field runs up to the character that follows it in the pattern."""
+    literals, tokens = TOKEN.split(pattern)[::2], TOKEN.split(pattern)[1::2]
+    regex = "(?:^|(?<=/))" + re.escape(literals[0])
+    for position, (token, after) in enumerate(zip(tokens, literals[1:], strict=True)):
+        if token.startswith("{"):
+            stop = after[:1] or (literals[position][-1:] if position and tokens[position - 1] == "*" else "")
+            regex += f"(?P<{token[1:-1].lower()}>[^/{re.escape(stop)}]+)"
+        else:
+            regex += "[^/]*" if token == "*" else "(?:[^/]+/)*"
+        regex += re.escape(after)
+    return re.compile(regex + "$", re.IGNORECASE)

@@ -1,0 +1,57 @@
+"""A corpus summarised and audited."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from serbench.components.corpus import About
+from serbench.corpus.datasets import Dataset, has_two_speakers
+from serbench.notices import Notices
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """`clips` has a row per usable recording, out of the `found` utterances. `notices` has the rest, with reasons.
+
+    `identical` has a row per group of recordings with the same audio.
+    """
+
+    name: str
+    synthetic: bool
+    members: dict[str, About]
+    found: int
+    clips: pd.DataFrame
+    identical: pd.DataFrame
+    notices: Notices
+
+    @property
+    def by_speaker(self) -> pd.DataFrame:
+        """Clips of each emotion, by speaker and sex."""
+        return pd.crosstab([self.clips["speaker"], self.clips["sex"]], self.clips["emotion"])
+
+    @property
+    def lacking(self) -> dict[str, list[str]]:
+        """For each speaker who lacks any, the emotions that others of the same corpus have."""
+        emotions = self.clips.groupby("corpus")["emotion"].agg(set)
+        own = self.clips.groupby(["corpus", "speaker"])["emotion"].agg(set)
+        gaps = {speaker: sorted(emotions[corpus] - spoken) for (corpus, speaker), spoken in own.items()}
+        return {speaker: missing for speaker, missing in gaps.items() if missing}
+
+
+def inspection(dataset: Dataset, notices: Notices) -> Inspection:
+    clips = dataset.clips
+    identical = [
+        (dataset.qualified(group, "utterance").tolist(), group["emotion"].nunique() > 1, has_two_speakers(group))
+        for group in dataset.identical
+    ]
+    return Inspection(
+        name=dataset.name,
+        synthetic=dataset.synthetic,
+        members={member.name: member.about for member in dataset.members},
+        found=sum(member.found for member in dataset.members),
+        clips=clips.assign(**{key: dataset.qualified(clips, key) for key in ("utterance", "speaker")}).reset_index(
+            drop=True
+        ),
+        identical=pd.DataFrame(identical, columns=["utterances", "conflicting_labels", "two_speakers"]),
+        notices=notices,
+    )

@@ -1,0 +1,98 @@
+"""Asking a loader for its utterances."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from serbench.components.base import defines
+from serbench.components.corpus import Clip, Corpus
+from serbench.corpus.checks import check_audio
+from serbench.corpus.files import find_audio, relative
+from serbench.corpus.generated import generated_folder
+from serbench.errors import InputError, blaming, count, nearest
+from serbench.pauses import sentences
+from serbench.session import Session
+from serbench.work.checking import Span, pause_facts
+
+
+class AbsentCorpus(InputError):
+    """There is no corpus where it should be."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The folder that file names are given from, every copy of each sound utterance, and the count with defects."""
+
+    root: Path
+    copies: dict[str, list[Clip]]
+    found: int
+
+
+def scan(session: Session, name: str, corpus: Corpus) -> Scan:
+    with blaming(name):
+        if defines(corpus, "generate"):
+            corpus = corpus.model_copy(update={"path": generated_folder(session, corpus)})
+        files = find_audio(corpus.path)
+        clips = list(corpus.find_clips(files)) if corpus.path.exists() else []
+        root = corpus.path if corpus.path.is_dir() else corpus.path.parent
+        copies: dict[str, list[Clip]] = defaultdict(list)
+        defects = {}
+        for clip in _cut(session, name, root, clips):
+            if clip.labels.defect:
+                defects[_utterance(clip)] = clip.labels.defect
+            else:
+                copies[_utterance(clip)].append(clip)
+    if not clips:
+        raise AbsentCorpus(_absence(name, corpus, files))
+
+    for file in sorted(set(map(str, files)) - {str(clip.path) for clip in clips}):
+        session.notices.leave_out(name, relative(file, root), "is not named or listed as one of the corpus's clips")
+    for utterance, defect in sorted(defects.items()):
+        session.notices.leave_out(name, utterance, defect)
+    found = len(copies.keys() | defects.keys())
+    if corpus.about.clips not in (None, found):
+        session.notices.note(f"{name}: found {count(found, 'clip')}; the corpus has {corpus.about.clips:,}.")
+    if repeated := sum(len(own) > 1 for own in copies.values()):
+        session.notices.note(f"{name}: found {count(repeated, 'utterance')} more than once. Each is used once.")
+    return Scan(root, copies, found)
+
+
+def _utterance(clip: Clip) -> str:
+    return str(clip.labels.utterance or clip.path.stem)
+
+
+def _cut(session: Session, name: str, root: Path, clips: list[Clip]) -> Iterator[Clip]:
+    """A file that cannot be cut stays whole, so that the check of every clip reports it."""
+    yield from (clip for clip in clips if clip.sentences == 1)
+    if not (long := [clip for clip in clips if clip.sentences != 1]):
+        return
+    unexpected = {}
+    spans = [Span(str(clip.path), clip.start, clip.end) for clip in long]
+    for clip, facts in zip(long, check_audio(session, pause_facts, name, root, spans), strict=True):
+        if not (found := sentences(facts.stretches, clip.sentences)):
+            yield clip
+        elif len(found) != clip.sentences:
+            unexpected[_utterance(clip)] = f"{relative(clip.path, root)} has {len(found)}, not {clip.sentences}"
+        for number, (start, end) in enumerate(found, 1):
+            labels = replace(clip.labels, utterance=f"{_utterance(clip)}_{number:02}")
+            yield Clip(clip.path, labels, clip.start + start, clip.start + end)
+    if unexpected:
+        example = next(iter(unexpected.values()))
+        session.notices.note(f"{name}: too few sentences were found in {count(len(unexpected), 'file')}: {example}.")
+
+
+def _absence(name: str, corpus: Corpus, files: list[Path]) -> str:
+    root, about = corpus.path, corpus.about
+    if files:
+        example = relative(files[0], root)
+        found = (
+            f"none of the {count(len(files), 'audio file')} in {root} is named as its clips are (such as {example})."
+        )
+    elif root.exists():
+        found = f"{root} holds no {'audio' if root.is_dir() else 'clips'}."
+    else:
+        found = f"there is no {root}."
+        guess = nearest(root.name, (path.name for path in root.parent.glob("[!.]*")), cutoff=0.75)
+        found += f" {guess}" if guess.endswith("?") else ""
+    return f"{name} is absent: {found} {about.remedy}"
