@@ -47,5 +47,6 @@ experiments:
     corpora: [{demo: {studio: b}}]
     emotions: [anger, fear, happiness, neutral]
     split: holdout
-    features: [mfcc_d_a]
-    classifiers: [lr, svm]
+    keep_scores: true               # shows whether two classifiers err on the same clips
+    features: [mfcc_d_a, ec2010]
+    classifiers: [gmm, svm, ir]     # ir is a second SVM that reads the other two's responses

@@ -19,6 +19,7 @@ from .audio import (
 from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
 from .components.classifier import (
     Classifier as Classifier,
+    EstimatorModel as EstimatorModel,
     Features as Features,
     Model as Model,
     Prediction as Prediction,
@@ -34,6 +35,7 @@ from .corpus.spreadsheet import Row as Row, read_table as read_table
 from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
 from .errors import InputError as InputError, RunError as RunError
 from .hooks import hookimpl as hookimpl
+from .options import unknown as unknown
 from .results.boards import Board as Board
 from .results.results import Results as Results
 from .running.workload import Workload as Workload

@@ -24,9 +24,9 @@ _CANONICAL = {word: emotion for emotion, words in _SPELLINGS.items() for word in
 
 @lru_cache(1000)
 def canonical_emotion(label: str) -> str:
-    """`Angry` → `anger`. A label outside the vocabulary passes through, less any surrounding space."""
-    label = unicodedata.normalize("NFC", label).strip()
-    return _CANONICAL.get(label.casefold(), label)
+    """`Angry` → `anger`. A label outside the vocabulary passes through, with its spaces tidied."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    return _CANONICAL.get(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
 
 
 def is_known_emotion(label: str) -> bool:

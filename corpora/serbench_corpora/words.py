@@ -7,7 +7,7 @@ UNKNOWN = {"", "?", "-", "na", "n/a", "unknown"}
 
 
 def sex_of(text: str) -> str | None:
-    word = text.casefold()
+    word = text.casefold().rstrip(".")
     return None if word in UNKNOWN else SEXES.get(word, word)
 
 

@@ -35,7 +35,7 @@ class Document:
             self._check_nesting(source)
             root = yaml.compose(source, yaml.SafeLoader)
         except yaml.YAMLError as error:
-            raise InputError(self._explain(error)) from None
+            raise InputError(self._explain(error, source)) from None
         self.value = None if root is None else self._convert(root, ())
 
     def where(self, place: Place) -> str:
@@ -101,7 +101,7 @@ class Document:
             else:
                 self.problems.add(f"{self.name}, line {source.start_mark.line + 1}: << can only merge a mapping")
 
-    def _explain(self, error: yaml.YAMLError) -> str:
+    def _explain(self, error: yaml.YAMLError, source: bytes | str) -> str:
         if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
             position = getattr(error, "position", 0)
             return f"{self.name} is not UTF-8 text (near byte {position}). Save it as plain text in UTF-8."
@@ -110,6 +110,8 @@ class Document:
             message += f" ({error.context} from line {error.context_mark.line + 1})"
         if "\\t" in str(error.problem):
             return f"{message}. Use spaces, not tabs."
+        if "\xa0".encode() in (source if isinstance(source, bytes) else source.encode()):
+            return f"{message}. The file has no-break spaces, as text from a web page does. Retype them as spaces."
         if "escape" in str(error.problem) + str(error.context):
             return f"{message}. Write a path with / or in 'single quotes'."
         return f"{message}. Check the indentation, brackets and quotes."

@@ -57,14 +57,17 @@ class CodeIndex:
         self.fingerprint = cache(self._fingerprint)
         self._statements = cache(_read_statements)
 
-    def _fingerprint(self, cls: type) -> str:
-        reach = _Reach(cls.__module__.partition(".")[0], libraries={"numpy"})
+    def _fingerprint(self, cls: type, is_component: bool = True) -> str:
+        """A class that is no component, such as a library's estimator, counts by its version if it is installed."""
+        reach = _Reach(cls.__module__.partition(".")[0] if is_component else "", libraries={"numpy"})
         for base in cls.__mro__:
             file = getattr(sys.modules.get(base.__module__), "__file__", None)
             if file and self._follows(base.__module__.partition(".")[0], Path(file), reach):
                 name = base.__qualname__.partition(".")[0]
                 known = any(name in statement.binds for statement in self._statements(Path(file)))
                 self._visit(Path(file), name if known else EVERYTHING, reach)
+            elif not is_component and (top := base.__module__.partition(".")[0]) not in sys.stdlib_module_names:
+                reach.libraries.add(top)
         sources = sorted(
             "\n".join(self._statements(file)[index].text for index in sorted(indexes))
             for file, indexes in reach.statements.items()

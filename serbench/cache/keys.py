@@ -67,6 +67,8 @@ class Keys:
     def _canonical(self, value: Any) -> Any:
         if isinstance(value, Component):
             return [self.code.fingerprint(type(value)), self._canonical(value.cache_identity())]
+        if isinstance(value, type):
+            return self.code.fingerprint(value, False)
         if isinstance(value, SnrDb):
             return "levels"  # each copy's own level is in its key, so that a ladder shares copies with a single level
         if isinstance(value, Path):

@@ -43,7 +43,9 @@ class Component(BaseModel):
                 raise InputError(f"{value} does not exist. Relative paths start at the data folder (--data).")
 
     def cache_identity(self) -> dict[str, Any]:
-        """What results depend on besides code: by default, the options. A path stands for its content."""
+        """What results depend on besides code: by default, the options. A path stands for its content, and a
+        class for its code.
+        """
         return dict(self)
 
     @model_validator(mode="wrap")

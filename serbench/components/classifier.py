@@ -1,6 +1,6 @@
 """A classifier: a scikit-learn estimator, or a model of its own that sees frames and training groups."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -20,6 +20,22 @@ class Features:
     vectors: np.ndarray
     frames: Sequence[np.ndarray] | None = None
 
+    def take(self, rows: np.ndarray) -> "Features":
+        """The clips at these positions."""
+        return Features(self.vectors[rows], None if self.frames is None else _Selection(self.frames, rows))
+
+
+@dataclass(frozen=True)
+class _Selection(Sequence[np.ndarray]):
+    frames: Sequence[np.ndarray]
+    rows: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _Selection(self.frames, self.rows[index]) if isinstance(index, slice) else self.frames[self.rows[index]]
+
 
 @dataclass(frozen=True)
 class Training:
@@ -27,12 +43,32 @@ class Training:
 
     Rows with the same number in `recordings` are copies of one recording. `groups` is what an inner split must keep
     together: the speaker where the outer fold holds speakers out and several are left, else the recording.
+    `scaled` is set by a classifier that feeds another, to say that it has scaled and weighted the columns itself.
     """
 
     features: Features
     emotions: np.ndarray
     recordings: np.ndarray
     groups: np.ndarray
+    scaled: bool = False
+
+    def take(self, rows: np.ndarray) -> "Training":
+        """The rows at these positions."""
+        return Training(
+            self.features.take(rows), self.emotions[rows], self.recordings[rows], self.groups[rows], self.scaled
+        )
+
+    def inner_folds(self, folds: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """(rows to fit on, rows held out), for `folds` folds or one per group if there are fewer.
+
+        Groups stay whole, and are dealt emotion by emotion, which stratifies them where a group is a recording.
+        """
+        _, first, group = np.unique(self.groups, return_index=True, return_inverse=True)
+        shuffled = np.random.default_rng(seed).permutation(len(first))
+        fold = np.empty(len(first), int)
+        fold[shuffled[np.argsort(self.emotions[first][shuffled], kind="stable")]] = np.arange(len(first)) % folds
+        for held_out in range(min(folds, len(first))):
+            yield np.flatnonzero(fold[group] != held_out), np.flatnonzero(fold[group] == held_out)
 
 
 @dataclass(frozen=True)
@@ -78,7 +114,7 @@ class EstimatorModel:
                 )
                 if prediction.scores.shape[1:] == self.emotions.shape:
                     return prediction
-        return Prediction(predicted, (predicted[:, None].astype(str) == self.emotions).astype(np.float32))
+        return Prediction(predicted, (predicted[:, None].astype(str) == self.emotions.astype(str)).astype(np.float32))
 
 
 class Classifier(Component):

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +21,13 @@ def check_audio(session: Session, probe: Probe, name: str, root: Path, spans: Se
     """The facts of each span under `root`."""
     entry = f"checks/{digest(str(root), probe.__name__, session.keys.code.reader)}"
     stored = session.store.get(entry)
-    known = {stamp: Facts(*facts) for stamp, facts in json.loads(stored[0].tobytes()).items()} if stored else {}
-    stamps = {span: _stamp(span) for span in spans}
-    unknown = [span for span, stamp in stamps.items() if stamp not in known]
+    # By span: the file's stamp, then its facts. Several corpora may share a folder, so none removes another's.
+    memory: dict[str, list[Any]] = json.loads(stored[0].tobytes()) if stored else {}
+    stamps = {span: (f"{span.file} {span.start} {span.end}", _stamp(span.file)) for span in spans}
+    known = {
+        span: Facts(*own[1:]) for span, (key, stamp) in stamps.items() if (own := memory.get(key)) and own[0] == stamp
+    }
+    unknown = [span for span in stamps if span not in known]
     tasks = [CheckTask(probe, unknown[start : start + CHUNK_FILES]) for start in range(0, len(unknown), CHUNK_FILES)]
     while tasks:
         running, tasks = tasks, []
@@ -34,18 +39,18 @@ def check_audio(session: Session, probe: Probe, name: str, root: Path, spans: Se
                 found = (
                     [Facts(problem="is unreadable: it crashes the decoder")] if isinstance(result, Crash) else result
                 )
-                known.update(zip(map(stamps.__getitem__, task.spans), found, strict=True))
-    if unknown:
-        # A file that would not open or decode is tried again each time, since the cause may lie outside it.
-        sound = {stamp: known[stamp] for stamp in stamps.values() if known[stamp].problem in ("", ALL_SILENCE)}
-        session.store.put(entry, np.frombuffer(json.dumps(sound).encode(), np.uint8))
-    return [known[stamps[span]] for span in spans]
+                known.update(zip(task.spans, found, strict=True))
+    # A file that would not open or decode is tried again each time, since the cause may lie outside it.
+    if learnt := [span for span in unknown if known[span].problem in ("", ALL_SILENCE)]:
+        memory |= {stamps[span][0]: [stamps[span][1], *known[span]] for span in learnt}
+        session.store.put(entry, np.frombuffer(json.dumps(memory).encode(), np.uint8))
+    return [known[span] for span in spans]
 
 
-def _stamp(span: Span) -> str:
+def _stamp(file: str) -> str:
     """The change time catches a replaced file whose size and modification time were kept."""
     try:
-        status = os.stat(span.file)  # noqa: PTH116
-    except OSError:
-        return repr(span)
-    return f"{span.file} {span.start} {span.end} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        status = os.stat(file)  # noqa: PTH116
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from serbench.report.figures import OKABE_ITO, Confusion, Curve, Figure, SnrCurves
+from serbench.report.figures import OKABE_ITO, Confusion, Curve, Figure, Panel, ResponseCurves, SnrCurves
 from serbench.results.boards import Board, entry_names
 from serbench.results.results import Results
 
 MOST_CONFUSIONS = 12  # per leaderboard
+
+MOST_CLIPS = 40
 
 T = TypeVar("T")
 
@@ -46,6 +48,8 @@ def _tables(board: Board) -> Iterator[tuple[list[str], pd.DataFrame]]:
         yield ["errors"], _with_mean(board.errors_with_best_case)
     for test in board.ladders:
         yield ["errors_by_snr", test], _with_mean(board.errors_by_snr(test).rename(columns="{:g} dB".format))
+    if not board.agreement.empty:
+        yield ["agreement"], board.agreement.set_index("features")
     if board.cells["train"].nunique() > 1:
         yield ["significance"], board.significance
 
@@ -61,11 +65,26 @@ def _figures(board: Board, benchmark: dict[str, Any]) -> Iterator[tuple[list[str
         if len(errors):
             title = f"{board.title}, tested on {test}{shared}"
             yield ["errors_by_snr", test], SnrCurves(title, errors.columns.tolist(), _curves(board, errors, benchmark))
+    yield from _response_figures(board, board.title + shared)
     leader = board.ranking.index[0]
     for test in board.tests[:MOST_CONFUSIONS]:
         if not (shares := board.confusion(leader, test)).empty:
             title = f"{board.title}, tested on {test}{shared}\n{leader[0]}, {leader[1]}, trained on {leader[2]}"
             yield ["confusion", test], Confusion(title, list(shares.index), list(shares), shares.to_numpy().tolist())
+
+
+def _response_figures(board: Board, title: str) -> Iterator[tuple[list[str], Figure]]:
+    """For the board's first setting: a figure per emotion, of its clips in the first fold that has any."""
+    for setting, responses in islice(board.responses(), 1):
+        predictions = next(iter(responses.values())).predictions
+        for emotion, rows in islice(predictions.groupby("emotion"), MOST_CONFUSIONS):
+            shown = rows.index[rows["fold"] == rows["fold"].min()][:MOST_CLIPS]
+            panels = [
+                Panel(name, own.scores.loc[shown].to_dict("list"), (~own.right[shown]).tolist())
+                for name, own in responses.items()
+            ]
+            subject = f"{setting['features']}, {setting['train']} -> {setting['test']}: clips of {emotion} in one fold"
+            yield ["responses", emotion], ResponseCurves(f"{title}\n{subject}", emotion, panels)
 
 
 def _curves(board: Board, errors: pd.DataFrame, benchmark: dict[str, Any]) -> list[Curve]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
 
 FORMATS = ("pdf", "png")
 OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -36,8 +36,7 @@ class Figure:
             matplotlib.rcdefaults()
             matplotlib.rcParams.update(_STYLE)
             figure = matplotlib.figure.Figure(layout="constrained")
-            axes = figure.add_subplot()
-            self.draw(axes)
+            self.draw(figure)
             width = round(figure.get_figwidth() * 13)
             figure.suptitle("\n".join(textwrap.fill(line, width) for line in self.title.splitlines()), fontsize=9)
             images = []
@@ -48,7 +47,7 @@ class Figure:
                 images.append(buffer.getvalue())
         return images
 
-    def draw(self, axes: "Axes") -> None:
+    def draw(self, figure: "Canvas") -> None:
         raise NotImplementedError
 
 
@@ -69,8 +68,8 @@ class SnrCurves(Figure):
     snr_db: list[float]
     curves: list[Curve]
 
-    def draw(self, axes: "Axes") -> None:
-        figure: Any = axes.figure
+    def draw(self, figure: "Canvas") -> None:
+        axes = figure.add_subplot()
         figure.set_size_inches(6.4, 4.2)
         legend = {}
         looks = zip(cycle(OKABE_ITO), cycle(["-", "--", "-.", ":"]))
@@ -104,8 +103,8 @@ class Confusion(Figure):
     predicted: list[str]
     shares: list[list[float]]
 
-    def draw(self, axes: "Axes") -> None:
-        figure: Any = axes.figure
+    def draw(self, figure: "Canvas") -> None:
+        axes = figure.add_subplot()
         side = min(max(len(self.predicted), 5), 24)
         figure.set_size_inches(1.6 + 0.45 * side, 1.7 + 0.42 * side)
         axes.pcolormesh(self.shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
@@ -117,3 +116,43 @@ class Confusion(Figure):
         for (row, column), share in np.ndenumerate(self.shares) if len(self.predicted) <= _MOST_ANNOTATED else ():
             colour = "white" if share > 0.6 else "black"
             axes.text(column + 0.5, row + 0.5, f"{share:.2f}", ha="center", va="center", color=colour, in_layout=False)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One classifier's scores by emotion for some clips, and which clips it got wrong."""
+
+    name: str
+    scores: dict[str, list[float]]
+    wrong: list[bool]
+
+
+@dataclass(frozen=True)
+class ResponseCurves(Figure):
+    """Classifiers' responses to the clips of one emotion, a panel each, with their mistakes shaded."""
+
+    truth: str
+    panels: list[Panel]
+
+    def draw(self, figure: "Canvas") -> None:
+        figure.set_size_inches(7, 1.3 + 1.7 * len(self.panels))
+        legend: dict[str, Any] = {}
+        for axes, panel in zip(
+            figure.subplots(len(self.panels), sharex=True, squeeze=False)[:, 0], self.panels, strict=True
+        ):
+            clips, scores = np.arange(len(panel.wrong)) + 1, np.array(list(panel.scores.values()))
+            scores -= np.nanmean(scores, axis=0)
+            for emotion, own, colour, marker in zip(
+                panel.scores, scores, cycle(OKABE_ITO), cycle("os^vDPX"), strict=False
+            ):
+                width = 1.8 if emotion == self.truth else 0.6
+                legend[emotion] = axes.plot(clips, own, color=colour, marker=marker, markersize=3.5, linewidth=width)[0]
+            for clip in clips[panel.wrong]:
+                shade = axes.axvspan(clip - 0.5, clip + 0.5, color="0.88", linewidth=0, zorder=0)
+                legend["(mistake)"] = shade
+            axes.set_title(panel.name, loc="left")
+            axes.set_ylabel("Score less the mean")
+            axes.spines[["top", "right"]].set_visible(False)
+        axes.set_xlabel("Clip")
+        axes.locator_params("x", integer=True)
+        figure.legend(legend.values(), legend, loc="outside lower center", ncols=min(len(legend), 5), frameon=False)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from serbench.results.agreement import Responses, agreement, read_responses
 from serbench.results.scores import pooled_scores
 from serbench.results.significance import paired_speaker_p, z_test
 from serbench.results.tallies import Tally
@@ -16,6 +18,8 @@ SYSTEM = ["features", "classifier"]
 ENTRY = [*SYSTEM, "train"]
 MEANS = ["uar", "accuracy", "precision", "f1", "fold_error"]
 
+LIKE = ["features", "train", "test", "snr_db"]
+MOST_COMPARED = 6
 BEST_CASE = "best case"
 
 Entry = tuple[str, str, str]
@@ -32,6 +36,8 @@ class Board:
     cells: pd.DataFrame
     comparable: pd.DataFrame
     tallies: Mapping[int, Tally]
+    kept_scores: Path | None
+    """predictions.parquet, if the experiment kept its scores."""
 
     @cached_property
     def first(self) -> pd.Series:
@@ -119,6 +125,20 @@ class Board:
         tally = next((self.tallies[number] for number in self.cells.index if number in self.tallies), None)
         return tally is not None and len(set(tally.speakers[:, 0])) > 1
 
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """With `keep_scores`: for each pair of classifiers under like settings, how often each is right alone."""
+        return pd.DataFrame(setting | pair for setting, responses in self.responses() for pair in agreement(responses))
+
+    def responses(self) -> Iterator[tuple[dict[str, Any], dict[str, Responses]]]:
+        """With `keep_scores`: for each feature set, training set and test cell, the leading classifiers' responses."""
+        if self.kept_scores:
+            leading = self.ranking.index.get_level_values("classifier").unique()[:MOST_COMPARED]
+            ran = self.cells[(self.cells["status"] == "ok") & self.cells["classifier"].isin(leading)]
+            for setting, cells in ran.groupby(LIKE, sort=False, dropna=False) if len(leading) > 1 else ():
+                numbers = dict(zip(cells["classifier"], cells.index, strict=True))
+                yield dict(zip(LIKE, setting, strict=True)), read_responses(self.kept_scores, numbers)
+
     def confusion(self, entry: Entry, test: str) -> pd.DataFrame:
         """True emotions by predicted ones, each row as shares of its clips. Empty if a cell of it failed."""
         counts = [
@@ -139,7 +159,9 @@ class Board:
         return {entry: tests.to_dict() for entry, tests in self.cells.groupby(ENTRY, sort=False)["test"]}
 
 
-def boards(scores: pd.DataFrame, tallies: Mapping[int, Tally], experiments: Mapping[str, Any]) -> Iterator[Board]:
+def boards(
+    scores: pd.DataFrame, tallies: Mapping[int, Tally], experiments: Mapping[str, Any], predictions: Path
+) -> Iterator[Board]:
     """`experiments` is the section of that name in run.json."""
     labelling = {name: (own["relabel"], sorted(own["emotions"] or ())) for name, own in experiments.items()}
     settings = dict(iter(scores.groupby(SETTING, sort=False)))
@@ -148,7 +170,8 @@ def boards(scores: pd.DataFrame, tallies: Mapping[int, Tally], experiments: Mapp
         others = settings[tuple(setting)]
         # Across corpora, the emotions that are shared depend on the experiment's other corpora too.
         within = cells["train_corpus"].iloc[0] == cells["test_corpus"].iloc[0]
-        yield Board(cells, others[others["experiment"].isin(alike)] if within else cells, tallies)
+        kept_scores = predictions if experiments[experiment]["keep_scores"] else None
+        yield Board(cells, others[others["experiment"].isin(alike)] if within else cells, tallies, kept_scores)
 
 
 def corpus_title(name: str, synthetic: bool) -> str:

@@ -51,7 +51,9 @@ class Results:
     @cached_property
     def boards(self) -> list[Board]:
         """A leaderboard per experiment, split and pair of corpora, with its matrices and tests."""
-        return list(boards(self.scores, self.tallies, self.record["benchmark"]["experiments"]))
+        return list(
+            boards(self.scores, self.tallies, self.record["benchmark"]["experiments"], self.folder / PREDICTIONS)
+        )
 
     @property
     def notices(self) -> Notices:

@@ -8,13 +8,14 @@ from serbench.errors import count
 from serbench.results.boards import ENTRY, Board
 from serbench.results.columns import RECORD, SCORES
 from serbench.results.results import Results
+from serbench.terminal.agreement import print_agreement
 from serbench.terminal.console import names, numbers, table, text
 from serbench.terminal.matrices import print_matrices
 from serbench.terminal.notices import print_notices
 
 MOST_ROWS = 30
 MOST_REASONS = 10
-_SCORES = {"uar": "UAR", "accuracy": "accuracy", "f1": "F1"}
+_SCORES = {"uar": "UAR", "accuracy": "acc.", "precision": "prec.", "f1": "F1"}
 
 
 def print_results(out: Console, results: Results) -> None:
@@ -25,6 +26,7 @@ def print_results(out: Console, results: Results) -> None:
         if (hidden := len(board.ranking) - rows) > 0:
             out.print(f"and {hidden:,} more in tables/", style="dim")
         print_matrices(out, board)
+        print_agreement(out, board)
         out.print()
     print_notices(out, results.notices, rest=RECORD)
     _print_failures(out, results.scores)

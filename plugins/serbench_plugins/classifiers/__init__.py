@@ -1,6 +1,9 @@
 """The built-in classifiers."""
 
 import serbench
+from serbench_plugins.classifiers.any_sklearn import Sklearn
+from serbench_plugins.classifiers.gmm import Gmm
+from serbench_plugins.classifiers.ir import InterpreterOfResponses
 from serbench_plugins.classifiers.lr import LogisticRegression
 from serbench_plugins.classifiers.majority import Majority
 from serbench_plugins.classifiers.svm import Svm
@@ -12,4 +15,7 @@ def serbench_classifiers() -> dict[str, type[serbench.Classifier]]:
         "lr": LogisticRegression,
         "svm": Svm,
         "majority": Majority,
+        "gmm": Gmm,
+        "ir": InterpreterOfResponses,
+        "sklearn": Sklearn,
     }

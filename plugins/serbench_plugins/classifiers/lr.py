@@ -37,7 +37,7 @@ class LogisticRegression(serbench.Classifier):
 
     def fit(self, training: serbench.Training, seed: int) -> LogisticModel:
         emotions, labels = np.unique(training.emotions, return_inverse=True)
-        scaler = Scaler.fit(training.features.vectors)
+        scaler = Scaler.of(training)
         rows = scaler(training.features.vectors)
         if len(emotions) == 2:  # one binary problem, whichever way it is posed
             weights = self._solve(rows, labels)

@@ -54,7 +54,7 @@ class Svm(serbench.Classifier):
     def fit(self, training: serbench.Training, seed: int) -> SvmModel:
         from sklearn.svm import SVC
 
-        scaler = Scaler.fit(training.features.vectors)
+        scaler = Scaler.of(training)
         rows = scaler(training.features.vectors).astype(np.float64)
         kernel = Kernel(self.kernel, self._gamma(rows))
         precomputed = len(rows) <= GRAM_ROWS

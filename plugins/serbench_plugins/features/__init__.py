@@ -1,6 +1,7 @@
 """The built-in feature sets."""
 
 import serbench
+from serbench_plugins.features.ec2010 import Ec2010
 from serbench_plugins.features.mfcc_d_a import MfccDA
 from serbench_plugins.features.mfcc_pitch import MfccPitch
 from serbench_plugins.features.opensmile import OpenSmile
@@ -12,4 +13,5 @@ def serbench_feature_sets() -> dict[str, type[serbench.FeatureSet]]:
         "mfcc_d_a": MfccDA,
         "opensmile": OpenSmile,
         "mfcc_pitch": MfccPitch,
+        "ec2010": Ec2010,
     }

@@ -15,6 +15,7 @@ import numpy as np
 from numba import njit
 
 from serbench import RATE
+from serbench_plugins.features.peaks import vertex
 from serbench_plugins.features.spectra import frames, windowed_spectra
 
 HALF_RATE = RATE // 2  # nothing above 4 kHz is used
@@ -137,10 +138,9 @@ def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray,
             for other in range(rank + 1, count):
                 if response[peaks[other]] > response[peaks[rank]]:
                     peaks[rank], peaks[other] = peaks[other], peaks[rank]
-            below, peak, above = response[peaks[rank] - 1 : peaks[rank] + 2]
-            shift = (above - below) / (2 * ((peak - below) + (peak - above)))
-            hz[frame, rank] = pitches[peaks[rank]] * (pitches[1] / pitches[0]) ** shift
-            heights[frame, rank] = peak + shift * (above - below) / 4
+            place = peaks[rank]
+            shift, heights[frame, rank] = vertex(response[place - 1], response[place], response[place + 1])
+            hz[frame, rank] = pitches[place] * (pitches[1] / pitches[0]) ** shift
     return hz, heights
 
 

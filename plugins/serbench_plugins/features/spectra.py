@@ -76,13 +76,14 @@ def cepstral_basis(bands: int, count: int) -> np.ndarray:
 
 def deltas(contours: np.ndarray) -> np.ndarray:
     """HTK's: the slope of a line through five frames, with the first and last frame repeated."""
-    return _weighted(_with_ends(contours, 2, 2), _derivative_weights(5, 1))
+    padded = with_ends(contours, 2, 2)
+    return (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10  # exactly 0 where a contour is flat
 
 
 def fitted_derivative(contours: np.ndarray, order: int, width: int = 9) -> np.ndarray:
     """librosa's: the `order`th derivative of a polynomial of that order through the nearest `width` frames."""
-    fitted = _weighted(_with_ends(contours, 0, max(width - len(contours), 0)), _derivative_weights(width, order))
-    return _with_ends(fitted, width // 2, width // 2)[: len(contours)]
+    fitted = _weighted(with_ends(contours, 0, max(width - len(contours), 0)), _derivative_weights(width, order))
+    return with_ends(fitted, width // 2, width // 2)[: len(contours)]
 
 
 @cache
@@ -91,7 +92,8 @@ def _derivative_weights(width: int, order: int) -> np.ndarray:
     return (math.factorial(order) * np.linalg.pinv(powers)[0]).astype(np.float32)
 
 
-def _with_ends(contours: np.ndarray, before: int, after: int) -> np.ndarray:
+def with_ends(contours: np.ndarray, before: int, after: int) -> np.ndarray:
+    """With the first and last frame repeated."""
     return contours.take(np.arange(-before, len(contours) + after), axis=0, mode="clip")
 
 

@@ -1,0 +1,80 @@
+import inspect
+import pkgutil
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+import serbench
+from serbench_plugins.classifiers.scaling import Scaler
+
+
+@dataclass(frozen=True)
+class SklearnModel:
+    """`labels` are what the estimator was taught for the sorted `emotions`."""
+
+    emotions: np.ndarray
+    labels: np.ndarray
+    scaler: Scaler | None
+    model: serbench.EstimatorModel
+
+    def predict(self, features: serbench.Features) -> serbench.Prediction:
+        prediction = self.model.predict(serbench.Features(self.scaler(features.vectors)) if self.scaler else features)
+        names = dict(zip(self.labels.tolist(), self.emotions.tolist(), strict=True))
+        return serbench.Prediction(
+            np.array([names.get(own, own) for own in prediction.emotions.tolist()]), prediction.scores
+        )
+
+
+class Sklearn(serbench.Classifier):
+    """Any classifier with scikit-learn's interface, by its import path."""
+
+    estimator: str = Field(description="Such as sklearn.ensemble.RandomForestClassifier.")
+    options: dict[str, Any] = Field({}, description="Its arguments. random_state defaults to the benchmark's seed.")
+    scale: bool = Field(True, description="Standardise the features on the training fold.")
+
+    @cached_property
+    def _class(self) -> type:
+        try:
+            found = pkgutil.resolve_name(self.estimator)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise serbench.InputError(f"cannot import {self.estimator}: {error}") from None
+        if not (isinstance(found, type) and hasattr(found, "fit") and hasattr(found, "predict")):
+            raise serbench.InputError(f"{self.estimator} is not a class with fit() and predict()")
+        return found
+
+    @property
+    def _is_sklearns(self) -> bool:
+        return self._class.__module__.startswith("sklearn.")
+
+    def check(self) -> None:
+        from sklearn.base import is_classifier
+
+        accepted = inspect.signature(self._class).parameters
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
+            strangers = [option for option in self.options if option not in accepted]
+            if strangers:
+                raise serbench.InputError(*(serbench.unknown("option", option, accepted) for option in strangers))
+        estimator = self.build(0)
+        if self._is_sklearns and not is_classifier(estimator):
+            raise serbench.InputError(f"{self.estimator} is not a classifier")
+
+    def cache_identity(self) -> dict[str, Any]:
+        return dict(self) | {"class": self._class}
+
+    def build(self, seed: int) -> Any:
+        estimator = self._class(**self.options)
+        if "random_state" not in self.options and hasattr(estimator, "random_state"):
+            estimator.random_state = seed
+        return estimator
+
+    def fit(self, training: serbench.Training, seed: int) -> SklearnModel:
+        emotions, numbers = np.unique(training.emotions, return_inverse=True)
+        # scikit-learn's own take names, so options can name emotions. Others, such as XGBoost, may insist on numbers.
+        labels = emotions if self._is_sklearns else np.arange(len(emotions))
+        scaler = Scaler.of(training) if self.scale else None
+        estimator = self.build(seed)
+        estimator.fit(scaler(training.features.vectors) if scaler else training.features.vectors, labels[numbers])
+        return SklearnModel(emotions, labels, scaler, serbench.EstimatorModel(estimator, labels))

@@ -1,0 +1,80 @@
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+import serbench
+from serbench_plugins.classifiers.scaling import Scaler
+
+PAPERS_FIRST: Any = ["svm", "gmm"]
+PAPERS_SECOND: Any = {"svm": {"kernel": "rbf"}}
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Makes level two's input: the responses and then the features, each scaled, with the features weighted."""
+
+    responses: Scaler
+    features: Scaler
+    weight: float
+
+    def __call__(self, responses: np.ndarray, vectors: np.ndarray) -> serbench.Features:
+        if not self.weight:
+            return serbench.Features(self.responses(responses))
+        gain = np.float32(np.sqrt(self.weight * responses.shape[1] / vectors.shape[1]))
+        return serbench.Features(np.hstack([self.responses(responses), gain * self.features(vectors)]))
+
+
+@dataclass(frozen=True)
+class IrModel:
+    first: list[serbench.Model]
+    inputs: Inputs
+    second: serbench.Model
+
+    def predict(self, features: serbench.Features) -> serbench.Prediction:
+        responses = np.hstack([_responses(model, features) for model in self.first])
+        return self.second.predict(self.inputs(responses, features.vectors))
+
+
+class InterpreterOfResponses(serbench.Classifier):
+    """Vasuki's (2023) two levels: a second classifier reads the first ones' scores, along with the features."""
+
+    first: Annotated[list[serbench.Classifier], OneOrMore] = Field(
+        PAPERS_FIRST, min_length=1, description="Any classifiers."
+    )
+    second: serbench.Classifier = Field(PAPERS_SECOND, description="Any classifier.")
+    feature_weight: float = Field(1.0, ge=0, description="The features' total variance beside the responses'. 0: none.")
+    folds: int = Field(5, ge=2, description="Inner folds, which give level two out-of-fold responses to learn from.")
+
+    def wants_frames(self) -> bool:
+        return any(classifier.wants_frames() for classifier in self.first)
+
+    def fit(self, training: serbench.Training, seed: int) -> IrModel:
+        responses = np.hstack([self._out_of_fold(classifier, training, seed) for classifier in self.first])
+        inputs = Inputs(Scaler.fit(responses), Scaler.of(training), self.feature_weight)
+        features = inputs(responses, training.features.vectors)
+        second = serbench.Training(features, training.emotions, training.recordings, training.groups, scaled=True)
+        everything = np.arange(len(training.emotions))  # each gets a copy, which it is free to change
+        first = [classifier.fit(training.take(everything), seed) for classifier in self.first]
+        return IrModel(first, inputs, self.second.fit(second, seed))
+
+    def _out_of_fold(self, classifier: serbench.Classifier, training: serbench.Training, seed: int) -> np.ndarray:
+        emotions = np.unique(training.emotions)
+        responses = np.zeros((len(training.emotions), len(emotions)), np.float32)
+        for fitted, held_out in training.inner_folds(self.folds, seed):
+            met = np.isin(emotions, training.emotions[fitted])
+            if met.sum() > 1:
+                own = _responses(classifier.fit(training.take(fitted), seed), training.features.take(held_out))
+                responses[held_out] = own.min(axis=1, keepdims=True)  # an emotion that it never met ranks last
+                responses[np.ix_(held_out, met)] = own
+        return responses
+
+
+def _responses(model: serbench.Model, features: serbench.Features) -> np.ndarray:
+    """Scores less each clip's mean: how well a clip fits all the mixtures at once says nothing of its emotion."""
+    scores = np.asarray(model.predict(features.take(np.arange(len(features.vectors)))).scores, np.float32)
+    if not np.isfinite(scores).all():
+        raise ValueError("a classifier of the first level returned NaN or infinity")
+    return scores - scores.mean(axis=1, keepdims=True)
