@@ -1,7 +1,8 @@
 """The clips that an experiment's folds are drawn over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -54,12 +55,12 @@ def check_emotions(experiment: Experiment, datasets: Sequence[Dataset], notices:
         if old.casefold() in before:
             continue
         # One relabelling often serves corpora that differ, so a word of the vocabulary is no slip.
-        if is_known_emotion(old) or not whole:
+        if is_known_emotion(old) or not (whole or _is_a_slip(old, before)):
             notices.note(f"{experiment.name}: no clip is labelled '{old}', so none is relabelled.")
         else:
             faults.append(f"{experiment.where['relabel']}: relabel: {unknown('emotion', old, sorted(before.values()))}")
     for emotion in experiment.emotions or ():
-        if emotion.casefold() not in anywhere and whole:
+        if emotion.casefold() not in anywhere and (whole or _is_a_slip(emotion, anywhere)):
             faults.append(f"{experiment.where['emotions']}: {unknown('emotion', emotion, sorted(anywhere.values()))}")
         elif lacking := [name for name, own in after.items() if emotion.casefold() not in own]:
             notices.note(f"{experiment.name}: there is no '{emotion}' in {', '.join(lacking)}.")
@@ -72,6 +73,10 @@ def check_emotions(experiment: Experiment, datasets: Sequence[Dataset], notices:
             )
     if faults:
         raise InputError(*faults)
+
+
+def _is_a_slip(word: str, labels: Iterable[str]) -> bool:
+    return not is_known_emotion(word) and bool(get_close_matches(word.casefold(), labels, cutoff=0.75))
 
 
 def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Notices) -> Pool:

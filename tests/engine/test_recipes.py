@@ -19,3 +19,13 @@ def test_the_whole_robustness_paper_is_its_three_stages():
     whole, *stages = (yaml.safe_load(file.read_bytes()) for file in sorted(RECIPES.glob("robustness*"), reverse=True))
     for section in ("conditions", "experiments"):
         assert whole[section] == {name: entry for stage in stages for name, entry in stage[section].items()}
+
+
+def test_the_hierarchical_recipe_plans_both_splits_on_what_is_present(study):
+    write_audio(study.emodb / "03a01Aa.wav", tone(seed=1))
+    write_audio(study.emodb / "08a01Aa.wav", tone(seed=2))
+    write_audio(study.emodb / "03a01Fa.wav", tone(seed=3))
+    write_audio(study.emodb / "08a01Fa.wav", tone(seed=4))
+    sets = serbench.plan(RECIPES / "hierarchical.yaml", data=study.data, jobs=1).training_sets
+    assert sets["corpus"].tolist() == ["emodb", "integrated", "emodb", "integrated", "emodb"]
+    assert sets["cells"].tolist() == [6, 6, 6, 6, 2]

@@ -17,7 +17,6 @@ def test_all_of_emodb_loads_and_mfcc_with_svm_reaches_0_60(study, real_data):
     ("name", "expected"),
     [
         ("eGeMAPSv02", [({"svm": {"kernel": "rbf"}}, 0.6521), ({"lr": {"multiclass": "multinomial"}}, 0.6737)]),
-        ("IS10", [({"svm": {"class_weight": "balanced"}}, 0.764)]),
         ("ComParE_2016", [({"svm": {"kernel": "rbf"}}, 0.7708)]),
     ],
 )

@@ -11,7 +11,7 @@ from serbench_plugins.classifiers.scaling import Scaler
 ROWS_PER_COMPONENT = 600  # an emotion's frames are sampled down to this, which bounds time and memory
 FEWEST_ROWS = 10_000
 OBSERVATIONS_PER_COMPONENT = 40
-PRIOR_OBSERVATIONS = 10
+PRIOR_OBSERVATIONS = 10  # or the root of the width, as the errors of more variances add up
 FARTHEST = 6  # deviations; without a limit, one wild value among a thousand would decide the clip
 
 
@@ -57,7 +57,7 @@ class Gmm(serbench.Classifier):
             recordings = len(np.unique(training.recordings[labels == label]))
             observations = min(recordings, len(rows)) if frames is None else len(rows)
             components = min(self.components, max(observations // OBSERVATIONS_PER_COMPONENT, 1))
-            prior_rows = PRIOR_OBSERVATIONS * len(rows) / observations
+            prior_rows = max(PRIOR_OBSERVATIONS, np.sqrt(rows.shape[1])) * len(rows) / observations
             mixtures.append(fit_mixture(scaler(rows).clip(-FARTHEST, FARTHEST), components, prior_rows, rng))
         return GmmModel(emotions, scaler, mixtures, frames is not None)
 
