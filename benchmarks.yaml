@@ -42,6 +42,13 @@ experiments:
     features: [mfcc_d_a]
     classifiers: [lr]
 
+  # Does a model carry over to another corpus? Here the corpora are three synthetic studios.
+  transfer:
+    corpora: [demo, {demo: {studio: b}}, {demo: {studio: c}}]
+    split: cross_corpus
+    features: [mfcc_d_a, ec2010]
+    classifiers: [lr]
+
   # A random 75:25 split tests on speakers from training. Such scores are marked and ranked apart.
   known_speakers:
     corpora: [{demo: {studio: b}}]

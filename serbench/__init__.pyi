@@ -1,11 +1,13 @@
 from .api import (
     augment as augment,
+    compare as compare,
     extract as extract,
     fetch as fetch,
     init as init,
     inspect as inspect,
     list_components as list_components,
     plan as plan,
+    report as report,
     run as run,
 )
 from .audio import (

@@ -19,9 +19,12 @@ from serbench.corpus.datasets import Datasets
 from serbench.corpus.fetching import about_source, download
 from serbench.corpus.files import find_audio
 from serbench.corpus.inspection import Inspection, inspection
-from serbench.errors import InputError, Problems, blaming
+from serbench.errors import InputError, Problems, RunError, blaming
+from serbench.notices import Notices
 from serbench.options import unknown
 from serbench.planning.plan import make_plan
+from serbench.reporting.write import write_report
+from serbench.results.differences import differences
 from serbench.results.folder import check_out, filling, make_folder
 from serbench.results.results import Results
 from serbench.results.tables import check_table_path, write_table
@@ -30,7 +33,7 @@ from serbench.running.run import Stopwatch, run_plan
 from serbench.running.table import feature_table
 from serbench.running.workload import Workload, workload
 from serbench.session import open_session
-from serbench.work.executor import Progress, no_progress
+from serbench.work.executor import Executor, Progress, no_progress
 
 PathLike = str | Path
 
@@ -59,9 +62,8 @@ def run(
             planned = make_plan(session, benchmark)
         folder = make_folder(target, Path(path).stem, watch.started)
         with filling(folder) as scratch:
-            tallies = run_plan(session, planned, scratch, watch).tallies
-    results = Results(folder)
-    results.tallies = tallies  # they take a second to count again in a large run
+            results = run_plan(session, planned, scratch, watch)
+    results.folder = folder.absolute()  # where its files have moved
     return results
 
 
@@ -116,6 +118,33 @@ def extract(
     table.attrs = {"corpus": dataset.name, "synthetic": dataset.synthetic, **session.notices.as_record()}
     if target:
         write_table(table, target)
+    return table
+
+
+def report(
+    run: PathLike, *, out: PathLike | None = None, jobs: int | None = None, progress: Progress | None = None
+) -> Results:
+    """Write report.html, tables/ and figures/ again from a run folder alone: there, or in a new or empty `out`."""
+    results = Results(run)
+    if target := _path(out):
+        check_out(target)
+    with Executor(jobs, progress, Notices()) as executor:
+        try:
+            write_report(results, target or results.folder, executor, store=None)
+        except OSError as error:
+            raise RunError(
+                f"cannot write the report in {target or run}: {error.strerror}. Name a folder with --out."
+            ) from None
+    return results
+
+
+def compare(first: PathLike, second: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:
+    """Paired differences in UAR between two runs, the second less the first, written to `out` if that is given."""
+    if target := _path(out):
+        check_table_path(target)
+    table = differences(Results(first), Results(second))
+    if target:
+        write_table(table.set_index("experiment"), target)
     return table
 
 

@@ -24,6 +24,7 @@ app = typer.Typer(
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The benchmark file.")]
 CorpusName = Annotated[str, typer.Argument(metavar="CORPUS", help="A name, or inline YAML with options.")]
+RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The data folder. Default: SERBENCH_DATA, else the file's `data`, else ./data."),
@@ -229,3 +230,30 @@ def fetch(
             name, data=data, url=url, plugins=plugins or (), announce=announce, progress=show_progress
         )
         console.print(f"{name} is {'now' if announced else 'already'} in {folder}", soft_wrap=True)
+
+
+@app.command(epilog="Example: serbench report runs/benchmarks/20270102-093000")
+def report(
+    run: RunFolder,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder. Default: the run's.")] = None,
+    jobs: Jobs = None,
+) -> None:
+    """Rebuild a run's report, tables and figures."""
+    with _reporting() as console:
+        from serbench.terminal.leaderboard import print_results
+        from serbench.terminal.progress import show_progress
+
+        print_results(console, serbench.report(run, out=out, jobs=jobs, progress=show_progress), out)
+
+
+@app.command(epilog="Example: serbench compare runs/before runs/after")
+def compare(
+    first: RunFolder,
+    second: RunFolder,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a new .csv or .parquet file.")] = None,
+) -> None:
+    """Show paired differences between two runs."""
+    with _reporting() as console:
+        from serbench.terminal.differences import print_differences
+
+        print_differences(console, serbench.compare(first, second, out=out))

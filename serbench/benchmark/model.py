@@ -57,6 +57,13 @@ class Experiment:
     """The file and line of each key (by name) and each component (by its `Choice`)."""
 
     @property
+    def components(self) -> dict[Choice[Any], str]:
+        """All but its corpora, each with its file and line."""
+        own: list[Choice[Any]] = [*self.splits, *(part for group in self.features for part in group), *self.classifiers]
+        steps = {step.augmenter: condition.where for condition in self.conditions for step in condition.chains[0]}
+        return {choice: self.where[choice] for choice in own} | steps
+
+    @property
     def conditions(self) -> list[Condition]:
         return list(dict.fromkeys([*(condition for stack in self.train for condition in stack), *self.test]))
 

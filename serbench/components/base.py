@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import (
     BaseModel,
@@ -33,6 +33,9 @@ class Component(BaseModel):
         protected_namespaces=(),
         defer_build=True,
     )
+
+    citation: ClassVar[str] = ""
+    """The work to cite for it, which reports list."""
 
     def check(self) -> None:
         """Raise `InputError` if this cannot run here. Called before any work; by default, its paths must exist."""

@@ -21,8 +21,10 @@ class Row(dict[str, str]):
     where: str
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), remedy: str = "") -> list[Row]:
-    """The rows below the first line that names all the `required` columns.
+def read_table(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), remedy: str = "", any_of: Sequence[str] = ()
+) -> list[Row]:
+    """The rows below the first line that names all the `required` columns, and one `any_of` some if given.
 
     Headers match whatever their case and spacing. Required and `optional` columns keep the names given here; the
     others are lower-cased. Values are stripped. Blank rows and repeats of the header are dropped. `remedy` ends the
@@ -36,12 +38,12 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         lines = _lines(text, delimiter, path)
         for _, cells in islice(lines, _HEADER_WITHIN):
             found = wanted.keys() & map(header_key, cells)
-            if len(found) == len(wanted):
+            if len(found) == len(wanted) and (not any_of or set(map(header_key, any_of)) & set(map(header_key, cells))):
                 names = [spelt.get(header_key(cell), cell.lower()) for cell in cells]
                 return list(_rows(path, delimiter, names, (line for line in lines if line[1] != cells)))
             likeliest = max(likeliest, (len(found), cells), key=lambda line: (line[0], len(line[1])))
     header = likeliest[1]
-    missing = [name for key, name in wanted.items() if key not in map(header_key, header)]
+    missing = [name for key, name in wanted.items() if key not in map(header_key, header)] or any_of[:1]
     raise InputError(
         *(f"{path} has no column '{name}'. {nearest(name, filter(None, header))} {remedy}".strip() for name in missing)
     )

@@ -1,5 +1,6 @@
 """Drawing a split's folds, and checking every one of them, whichever plugin made it."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ import pandas as pd
 from serbench.components.split import Split
 from serbench.corpus.manifest import Manifest
 from serbench.errors import InputError, blaming, count
+from serbench.notices import Notices
 from serbench.planning.pools import Pool
 from serbench.registry import Choice
 from serbench.work.components import seed_globals
@@ -48,7 +50,7 @@ class CheckedFold:
     tests: dict[Side, bool]
 
 
-def draw_folds(pool: Pool, split: Choice[Split], seed: int) -> list[CheckedFold]:
+def draw_folds(pool: Pool, split: Choice[Split], seed: int, notices: Notices) -> list[CheckedFold]:
     """The split sees each distinct recording once. Identical audio then follows it to its side."""
     clips = pool.for_split()
     if split.component.speaker_independent and (unknown := clips["member"][clips["speaker"] == ""]).size:
@@ -60,12 +62,20 @@ def draw_folds(pool: Pool, split: Choice[Split], seed: int) -> list[CheckedFold]
     distinct = clips[~clips.duplicated(["corpus", "audio"])].reset_index(drop=True)
     audit = _Audit(pool, split)
     seed_globals(seed)
-    with blaming(f"{split.label} on {pool.name}"):
+    with (
+        blaming(subject := f"{split.label} on {pool.name}"),
+        warnings.catch_warnings(record=True, action="always") as caught,
+    ):
         drawn = islice(split.component.split(distinct.copy(), seed), MOST_FOLDS + 1)
         sides = [tuple(_mask(side, len(distinct))[source] for side in fold) for fold in drawn]
         if not 0 < len(sides) <= MOST_FOLDS:
             raise InputError(f"it should give between 1 and {MOST_FOLDS:,} folds")
-        return [audit.check(number, train, test) for number, (train, test) in enumerate(sides)]
+        folds = [audit.check(number, train, test) for number, (train, test) in enumerate(sides)]
+    for warning in caught:
+        notices.note(f"{subject}: {warning.message}")
+    for clip in clips[~np.any(sides, axis=(0, 1))].itertuples():
+        notices.leave_out(clip.member, clip.utterance, f"is in no fold of {split.label}")
+    return folds
 
 
 def _mask(side: Any, size: int) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from serbench.benchmark.model import Benchmark, Experiment
 from serbench.corpus.datasets import Dataset, Datasets
@@ -13,7 +12,6 @@ from serbench.planning.folds import draw_folds
 from serbench.planning.grid import Cell, Fit, Grid, Trial
 from serbench.planning.pools import check_emotions, make_pool
 from serbench.planning.unheard import check_unheard
-from serbench.registry import Choice
 from serbench.session import Session
 
 MOST_CELLS = 100_000
@@ -67,20 +65,13 @@ def _datasets(session: Session, datasets: Datasets, experiment: Experiment) -> I
 
 
 def _components_can_run(session: Session, experiment: Experiment) -> bool:
-    choices: list[Choice[Any]] = [
-        *experiment.splits,
-        *(choice for group in experiment.features for choice in group),
-        *experiment.classifiers,
-    ]
-    placed: list[tuple[Choice[Any], str]] = [(choice, experiment.where[choice]) for choice in choices]
-    placed += [(step.augmenter, condition.where) for condition in experiment.conditions for step in condition.chains[0]]
     passed = 0
-    for choice, where in placed:
+    for choice, where in experiment.components.items():
         with session.problems.gathering(where), blaming(choice.spec.name):
             choice.component.check()
             session.keys.of(choice.component)
             passed += 1
-    return passed == len(placed)
+    return passed == len(experiment.components)
 
 
 def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], seed: int) -> Iterator[Trial]:
@@ -96,4 +87,4 @@ def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], s
         for members in [datasets] if split.component.across_corpora else [[dataset] for dataset in datasets]:
             with session.problems.gathering(experiment.where[split]):
                 pool = make_pool(experiment, members, session.notices)
-                yield Trial(experiment, split, pool, draw_folds(pool, split, seed))
+                yield Trial(experiment, split, pool, draw_folds(pool, split, seed, session.notices))

@@ -103,7 +103,19 @@ def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Noti
         raise InputError(f"{pool.name} needs at least two emotions to tell apart, and has {', '.join(found) or 'none'}")
     if empty := [own.name for at, own in enumerate(datasets) if at not in pool.dataset]:
         raise InputError(f"{empty[0]} has no clip of the chosen emotions")
+    _refuse_overlap(pool)
     return pool
+
+
+def _refuse_overlap(pool: Pool) -> None:
+    """Corpora that share a recording share its speaker too, so leaving the recording out would not make it transfer."""
+    first = pd.Series(pool.dataset).groupby(pool.clips["audio"]).transform("first").to_numpy()
+    if (again := np.flatnonzero(first != pool.dataset)).size:
+        one, other = (pool.datasets[positions[again[0]]].name for positions in (first, pool.dataset))
+        raise InputError(
+            f"{one} and {other} share {count(len(again), 'recording')} (such as {pool.clips['utterance'][again[0]]}),"
+            " so the same audio and speakers would be on both sides. Remove one of the two, or what they share."
+        )
 
 
 def _relabelled(experiment: Experiment, emotions: pd.Series) -> pd.Series:

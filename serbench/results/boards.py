@@ -4,13 +4,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
+from serbench.errors import count
 from serbench.results.agreement import Responses, agreement, read_responses
-from serbench.results.scores import pooled_scores
+from serbench.results.breakdowns import Breakdowns
+from serbench.results.columns import PREDICTIONS
+from serbench.results.scores import pooled_scores, uar_interval
 from serbench.results.significance import paired_speaker_p, z_test
+from serbench.results.statistics import ALPHA, Estimate, against_leader
 from serbench.results.tallies import Tally
 
 SETTING = ["split", "train_corpus", "test_corpus", "normalize", "speakers_shared"]
@@ -25,6 +30,19 @@ BEST_CASE = "best case"
 Entry = tuple[str, str, str]
 
 
+class Run(Protocol):
+    """What a board reads of its run."""
+
+    folder: Path
+    record: dict[str, Any]
+
+    @property
+    def tallies(self) -> Mapping[int, Tally]: ...
+
+    @property
+    def manifest(self) -> pd.DataFrame: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Board:
     """The `cells` of one experiment, split and pair of corpora. An entry is a feature set, classifier and training set.
@@ -35,18 +53,70 @@ class Board:
 
     cells: pd.DataFrame
     comparable: pd.DataFrame
-    tallies: Mapping[int, Tally]
-    kept_scores: Path | None
-    """predictions.parquet, if the experiment kept its scores."""
+    run: Run
 
     @cached_property
     def first(self) -> pd.Series:
         return self.cells.iloc[0]
 
-    @cached_property
+    @property
+    def is_transfer(self) -> bool:
+        return bool(self.first["train_corpus"] != self.first["test_corpus"])
+
+    @property
+    def corpora(self) -> str:
+        names = dict.fromkeys([self.first["train_corpus"], self.first["test_corpus"]])
+        return corpus_title(" -> ".join(names), self.first["synthetic"])
+
+    @property
     def title(self) -> str:
-        corpora = " -> ".join(dict.fromkeys([self.first["train_corpus"], self.first["test_corpus"]]))
-        return f"{self.first['experiment']}: {corpus_title(corpora, self.first['synthetic'])}"
+        return f"{self.first['experiment']}: {self.corpora}"
+
+    @property
+    def caption(self) -> str:
+        """The title, for a figure that will travel alone."""
+        normalize = self.first["normalize"]
+        marks = ["speakers shared"] * bool(self.first["speakers_shared"]) + [f"normalised by {normalize}"] * (
+            normalize != "none"
+        )
+        return self.title + (f" ({', '.join(marks)})" if marks else "")
+
+    @property
+    def chance(self) -> float:
+        return float(self.cells["chance"].max())
+
+    @property
+    def facts(self) -> list[str]:
+        """What was tested, in a line or two."""
+        parts = [self.first["split"]]
+        if tally := self._any_tally:
+            unseen = "speaker" if self.first["speakers_shared"] else "unseen speaker"
+            parts += [
+                count(tally.clips, "clip"),
+                count(len(tally.speakers), unseen),
+                count(len(tally.true_emotions), "emotion"),
+            ]
+        if len(self.tests) > 1:
+            return [", ".join(parts), f"Mean over {len(self.tests)} test conditions"]
+        levels = len(self.levels(self.tests[0]))
+        tested = f"Tested on {self.tests[0]}" + f", mean over {levels} SNR levels" * (levels > 1)
+        return [", ".join(parts), *[tested] * (self.tests != ["clean"])]
+
+    @property
+    def cautions(self) -> list[str]:
+        """Why these scores are ranked apart, if they are."""
+        shared = ["Speakers shared by training and test: not comparable with unseen speakers."]
+        normalised = [
+            f"Normalised by {self.first['normalize']} using unlabelled test audio: not comparable with others."
+        ]
+        return shared * bool(self.first["speakers_shared"]) + normalised * (self.first["normalize"] != "none")
+
+    def levels(self, test: str) -> list[float]:
+        return sorted(self.cells["snr_db"][self.cells["test"] == test].dropna().unique().tolist())
+
+    @property
+    def _any_tally(self) -> Tally | None:
+        return next((self.run.tallies[number] for number in self.cells.index if number in self.run.tallies), None)
 
     @cached_property
     def tests(self) -> list[str]:
@@ -60,10 +130,33 @@ class Board:
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        """By entry, best UAR first and failures last: its `rank`, and its scores averaged over the test conditions."""
+        """By entry, best UAR first and failures last: its `rank`, and its scores averaged over the test conditions.
+
+        `tied` says whether the entry cannot be told apart from the leader, going by the corrected `p_leader`.
+        """
         means = _strict_mean(_strict_mean(self.cells, [*ENTRY, "test"]), ENTRY)
         means = means.sort_values("uar", ascending=False, kind="stable")
-        return means.assign(rank=means["uar"].round(12).rank(method="min", ascending=False))
+        clips = self._any_tally.clips if self._any_tally else 0
+        ran = [estimate for entry in means.index if (estimate := self.estimate(entry))]
+        tests = pd.DataFrame(
+            [uar_interval(own, clips) for own in ran], means.index[: len(ran)], ["uar_low", "uar_high"], float
+        )
+        tests["p_leader"] = [np.nan, *against_leader([(ran[0] - own).p_value for own in ran[1:]])][: len(ran)]
+        tests["tied"] = (tests["p_leader"] >= ALPHA).astype("boolean").mask(tests["p_leader"].isna())
+        return means.join(tests).assign(rank=means["uar"].round(12).rank(method="min", ascending=False))
+
+    def estimate(self, entry: Entry, test: str | None = None) -> Estimate | None:
+        """An entry's UAR in one test condition, or its mean over them all. None if a cell of it failed."""
+        tallies = [self.tallies_of(entry, own) for own in ([test] if test else self.tests)]
+        return Estimate.mean([Estimate.mean([tally.uar for tally in own]) for own in tallies]) if all(tallies) else None
+
+    def breakdowns(self, most: int | None = None) -> Breakdowns | None:
+        """Scores by emotion, speaker or manifest column for the `most` best entries, pooled over their tests."""
+        ran = self.ranking.dropna(subset="uar").index[:most]
+        if ran.empty:
+            return None
+        cells = {name: list(self._cells_by_entry[entry]) for name, entry in zip(entry_names(ran), ran, strict=True)}
+        return Breakdowns(self.run.folder / PREDICTIONS, self.run.manifest, cells)
 
     @cached_property
     def errors(self) -> pd.DataFrame:
@@ -122,8 +215,7 @@ class Board:
 
     @property
     def has_members(self) -> bool:
-        tally = next((self.tallies[number] for number in self.cells.index if number in self.tallies), None)
-        return tally is not None and len(set(tally.speakers[:, 0])) > 1
+        return self._any_tally is not None and len(set(self._any_tally.speakers[:, 0])) > 1
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
@@ -132,12 +224,12 @@ class Board:
 
     def responses(self) -> Iterator[tuple[dict[str, Any], dict[str, Responses]]]:
         """With `keep_scores`: for each feature set, training set and test cell, the leading classifiers' responses."""
-        if self.kept_scores:
+        if self.run.record["benchmark"]["experiments"][self.first["experiment"]]["keep_scores"]:
             leading = self.ranking.index.get_level_values("classifier").unique()[:MOST_COMPARED]
             ran = self.cells[(self.cells["status"] == "ok") & self.cells["classifier"].isin(leading)]
             for setting, cells in ran.groupby(LIKE, sort=False, dropna=False) if len(leading) > 1 else ():
                 numbers = dict(zip(cells["classifier"], cells.index, strict=True))
-                yield dict(zip(LIKE, setting, strict=True)), read_responses(self.kept_scores, numbers)
+                yield dict(zip(LIKE, setting, strict=True)), read_responses(self.run.folder / PREDICTIONS, numbers)
 
     def confusion(self, entry: Entry, test: str) -> pd.DataFrame:
         """True emotions by predicted ones, each row as shares of its clips. Empty if a cell of it failed."""
@@ -152,26 +244,25 @@ class Board:
     def tallies_of(self, entry: Entry, test: str | None = None) -> list[Tally]:
         """The tallies of an entry's cells; none at all if any of them failed."""
         numbers = [number for number, own in self._cells_by_entry[entry].items() if test in (None, own)]
-        return [self.tallies[number] for number in numbers] if all(n in self.tallies for n in numbers) else []
+        return [self.run.tallies[number] for number in numbers] if all(n in self.run.tallies for n in numbers) else []
 
     @cached_property
     def _cells_by_entry(self) -> dict[Entry, dict[int, str]]:
         return {entry: tests.to_dict() for entry, tests in self.cells.groupby(ENTRY, sort=False)["test"]}
 
 
-def boards(
-    scores: pd.DataFrame, tallies: Mapping[int, Tally], experiments: Mapping[str, Any], predictions: Path
-) -> Iterator[Board]:
-    """`experiments` is the section of that name in run.json."""
-    labelling = {name: (own["relabel"], sorted(own["emotions"] or ())) for name, own in experiments.items()}
+def boards(scores: pd.DataFrame, run: Run) -> Iterator[Board]:
+    # Across corpora, the emotions that are shared depend on the experiment's other corpora, so it is like no other.
+    across = set(scores["experiment"][scores["train_corpus"] != scores["test_corpus"]])
+    labelling = {
+        name: (own["relabel"], sorted(own["emotions"] or ()), name in across and name)
+        for name, own in run.record["benchmark"]["experiments"].items()
+    }
     settings = dict(iter(scores.groupby(SETTING, sort=False)))
     for (experiment, *setting), cells in scores.groupby(["experiment", *SETTING], sort=False):
         alike = [name for name, own in labelling.items() if own == labelling[experiment]]
         others = settings[tuple(setting)]
-        # Across corpora, the emotions that are shared depend on the experiment's other corpora too.
-        within = cells["train_corpus"].iloc[0] == cells["test_corpus"].iloc[0]
-        kept_scores = predictions if experiments[experiment]["keep_scores"] else None
-        yield Board(cells, others[others["experiment"].isin(alike)] if within else cells, tallies, kept_scores)
+        yield Board(cells, others[others["experiment"].isin(alike)], run)
 
 
 def corpus_title(name: str, synthetic: bool) -> str:
@@ -180,7 +271,8 @@ def corpus_title(name: str, synthetic: bool) -> str:
 
 def entry_names(entries: pd.MultiIndex) -> list[str]:
     """Short names: only the parts in which the entries differ."""
-    varying = [level for level in range(entries.nlevels) if len(entries.unique(level)) > 1] or [entries.nlevels - 1]
+    varying = [level for level in range(entries.nlevels) if len(entries.unique(level)) > 1] or range(entries.nlevels)
+    varying = [level for level in varying if list(entries.unique(level)) != ["clean"]]
     return [", ".join(entry[level] for level in varying) for entry in entries]
 
 

@@ -5,6 +5,7 @@ FORMAT_VERSION = 1
 PREDICTIONS = "predictions.parquet"
 SCORES = "scores.csv"
 MANIFEST = "manifest.parquet"
+REPORT = "report.html"
 RECORD = "run.json"
 
 CELL_COLUMNS = (

@@ -1,16 +1,19 @@
 """A run folder, opened."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from serbench.errors import InputError
+from serbench.errors import InputError, summary
 from serbench.notices import Notices
 from serbench.results.boards import Board, boards
-from serbench.results.columns import FORMAT_VERSION, MANIFEST, PREDICTIONS, RECORD, SCORES, TEXT_COLUMNS
+from serbench.results.columns import FORMAT_VERSION, MANIFEST, PREDICTIONS, RECORD, SCORE_COLUMNS, SCORES, TEXT_COLUMNS
+from serbench.results.series import Series, series
 from serbench.results.tables import read_csv
 from serbench.results.tallies import Tally, read_tallies
 
@@ -31,29 +34,45 @@ class Results:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """scores.csv: a row per cell."""
-        return read_csv(self.folder / SCORES, TEXT_COLUMNS).astype({"n": "Int64", "snr_db": float})
+        with self._reading(SCORES) as path:
+            return read_csv(path, TEXT_COLUMNS)[list(SCORE_COLUMNS)].astype({"n": "Int64", "snr_db": float})
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """predictions.parquet: a row per prediction. `cell` is the row of `scores`."""
-        return pd.read_parquet(self.folder / PREDICTIONS)
+        with self._reading(PREDICTIONS) as path:
+            return pd.read_parquet(path)
 
     @cached_property
     def manifest(self) -> pd.DataFrame:
         """manifest.parquet: a row per usable clip of each corpus, with its labels before any relabelling."""
-        return pd.read_parquet(self.folder / MANIFEST)
+        with self._reading(MANIFEST) as path:
+            return pd.read_parquet(path)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
         """Confusion counts by speaker, for each row of `scores` that ran."""
-        return read_tallies(self.folder / PREDICTIONS)
+        with self._reading(PREDICTIONS) as path:
+            tallies = read_tallies(path)
+        # A spreadsheet that has sorted or rounded scores.csv would give cells one another's counts.
+        uars = self.scores["uar"].dropna()
+        if sorted(tallies) != list(uars.index) or any(
+            abs(tallies[cell].uar.value - uar) > 1e-6 for cell, uar in uars.items()
+        ):
+            raise InputError(
+                f"{self.folder / SCORES} does not match {PREDICTIONS}. Restore it, or run the benchmark again."
+            )
+        return tallies
 
     @cached_property
     def boards(self) -> list[Board]:
         """A leaderboard per experiment, split and pair of corpora, with its matrices and tests."""
-        return list(
-            boards(self.scores, self.tallies, self.record["benchmark"]["experiments"], self.folder / PREDICTIONS)
-        )
+        return list(boards(self.scores, self))
+
+    @cached_property
+    def series(self) -> list[Series]:
+        """The boards grouped by experiment and split, with their ranks and matrices across corpora."""
+        return list(series(self.boards))
 
     @property
     def notices(self) -> Notices:
@@ -63,6 +82,13 @@ class Results:
     def ok(self) -> bool:
         """Whether every cell ran."""
         return bool((self.scores["status"] == "ok").all())
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.folder / name
+        except (OSError, ValueError, KeyError) as error:
+            raise InputError(f"{self.folder / name} is missing or damaged ({summary(error)})") from None
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"

@@ -10,11 +10,26 @@ import numpy as np
 import pandas as pd
 
 from serbench.results.columns import SCORE_COLUMNS
+from serbench.results.statistics import ALPHA, Estimate
 from serbench.results.tallies import Tally
 
 
 def scores(tally: Tally) -> dict[str, float]:
-    return {"n": tally.clips, **pooled_scores(tally.confusion), "fold_error": float(tally.fold_errors.mean())}
+    low, high = uar_interval(tally.uar, tally.clips)
+    fold_error = float(tally.fold_errors.mean())
+    return {
+        "n": tally.clips,
+        **pooled_scores(tally.confusion),
+        "uar_low": low,
+        "uar_high": high,
+        "fold_error": fold_error,
+    }
+
+
+def uar_interval(uar: Estimate, clips: int) -> tuple[float, float]:
+    """If every clip is right, the speakers show no spread. That proves no more than so many straight successes do."""
+    low, high = uar.interval()
+    return (ALPHA / 2) ** (1 / clips) if low == 1 else low, high
 
 
 def pooled_scores(confusion: np.ndarray) -> dict[str, float]:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from serbench.results.statistics import FEWEST_SPEAKERS, ratio
 from serbench.results.tallies import Tally
-
-FEWEST_SPEAKERS = 3
 
 
 def z_test(tallies: Sequence[Tally], reference: Sequence[Tally]) -> tuple[float, float]:
@@ -18,7 +17,7 @@ def z_test(tallies: Sequence[Tally], reference: Sequence[Tally]) -> tuple[float,
     ours, theirs = (np.concatenate([tally.fold_errors for tally in side]) for side in (tallies, reference))
     if len(ours) < 2:
         return math.nan, math.nan
-    z = _ratio(ours.mean() - theirs.mean(), math.sqrt(ours.var(ddof=1) / len(ours) + theirs.var(ddof=1) / len(theirs)))
+    z = ratio(ours.mean() - theirs.mean(), math.sqrt(ours.var(ddof=1) / len(ours) + theirs.var(ddof=1) / len(theirs)))
     return z, math.erfc(z / math.sqrt(2)) / 2
 
 
@@ -30,14 +29,8 @@ def paired_speaker_p(tallies: Sequence[Tally], reference: Sequence[Tally]) -> fl
     speakers = len(differences)
     if speakers < FEWEST_SPEAKERS:
         return math.nan
-    return float(stdtr(speakers - 1, -_ratio(differences.mean(), differences.std(ddof=1) / math.sqrt(speakers))))
+    return float(stdtr(speakers - 1, -ratio(differences.mean(), differences.std(ddof=1) / math.sqrt(speakers))))
 
 
 def _speaker_errors(tallies: Sequence[Tally]) -> np.ndarray:
     return np.mean([1 - np.einsum("sii->s", tally.counts) / tally.counts.sum(axis=(1, 2)) for tally in tallies], axis=0)
-
-
-def _ratio(difference: float, standard_error: float) -> float:
-    if standard_error:
-        return difference / standard_error
-    return math.copysign(math.inf, difference) if difference else 0.0

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from serbench.results.statistics import Estimate
 
 _TEXT = ["corpus", "utterance", "speaker", "emotion", "predicted"]
 
@@ -31,6 +34,14 @@ class Tally:
     @property
     def confusion(self) -> np.ndarray:
         return self.counts.sum(axis=0)
+
+    @property
+    def true_emotions(self) -> np.ndarray:
+        return self.emotions[self.confusion.any(axis=1)]
+
+    @cached_property
+    def uar(self) -> Estimate:
+        return Estimate.of_uar(self.counts)
 
 
 def read_tallies(path: Path) -> dict[int, Tally]:

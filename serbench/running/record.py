@@ -1,6 +1,7 @@
 """run.json: what was run, on what, and with which versions."""
 
 import platform
+from collections import defaultdict
 from dataclasses import asdict
 from datetime import datetime
 from importlib.metadata import version
@@ -23,6 +24,7 @@ def run_record(session: Session, plan: Plan, started: datetime) -> dict[str, Any
         "benchmark": _benchmark(plan.benchmark),
         "versions": {"python": platform.python_version(), **engine, **dict(sorted(session.keys.code.versions.items()))},
         "corpora": {manifest.name: _corpus(manifest) for manifest in plan.manifests},
+        "citations": _citations(plan.benchmark),
         **session.notices.as_record(),
     }
 
@@ -67,6 +69,16 @@ def _component(registry: Registry, choice: Choice[Any]) -> dict[str, Any]:
     component: Component = choice.component
     spec = choice.spec
     return {"label": choice.label, "written": {spec.name: spec.options}, "options": registry.plain(dict(component))}
+
+
+def _citations(benchmark: Benchmark) -> dict[str, list[str]]:
+    """The names of the components in use, by the work that they cite."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for experiment in benchmark.experiments:
+        for choice in experiment.components:
+            if choice.component.citation:
+                names[choice.component.citation][choice.spec.name] = None
+    return {citation: list(own) for citation, own in names.items()}
 
 
 def _corpus(manifest: Manifest) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import pandas as pd
 from serbench.corpus.manifest import COLUMNS
 from serbench.planning.grid import Cell
 from serbench.planning.plan import Plan
-from serbench.report.write import write_report
+from serbench.reporting.write import write_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
 from serbench.results.results import Results
 from serbench.results.scores import score_table
@@ -62,8 +62,9 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
     with watch.timing("report"):
         results = Results(folder)
         results.tallies = tallies
-        write_report(session, results)
-    _write_record(record, folder)  # again, with the report's time
+        write_report(results, folder, session.executor, session.store)
+    results.record["timings"] = watch.seconds
+    _write_record(results.record, folder)  # again, with the report's time
     return results
 
 

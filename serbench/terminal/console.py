@@ -1,6 +1,7 @@
 """The two consoles, and tables that fit 80 columns. Markup is off everywhere, so users' text stays text."""
 
 import io
+import math
 import re
 import sys
 from collections.abc import Collection
@@ -58,3 +59,11 @@ def print_paged(
         for row, label in enumerate(labels):
             grid.add_row(text(label), *(cells[row] for _, cells in page), style="italic" if row in special else "")
         out.print(grid)
+
+
+def fraction(score: float) -> str:
+    return "failed" if math.isnan(score) else f"{score:.3f}"
+
+
+def p_value(p: float) -> str:
+    return "-" if math.isnan(p) else "<.001" if p < 0.001 else f"{p:.3f}"

@@ -1,33 +1,34 @@
 """A run's results: a leaderboard per experiment and corpus, then what failed or was left out."""
 
+from pathlib import Path
+from typing import Any
+
 import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
 from serbench.errors import count
-from serbench.results.boards import ENTRY, Board
-from serbench.results.columns import RECORD, SCORES
+from serbench.results.boards import ENTRY, SYSTEM, Board
+from serbench.results.columns import RECORD, REPORT, SCORES
 from serbench.results.results import Results
 from serbench.terminal.agreement import print_agreement
 from serbench.terminal.console import names, numbers, table, text
 from serbench.terminal.matrices import print_matrices
 from serbench.terminal.notices import print_notices
+from serbench.terminal.series import print_series
 
 MOST_ROWS = 30
 MOST_REASONS = 10
-_SCORES = {"uar": "UAR", "accuracy": "acc.", "precision": "prec.", "f1": "F1"}
+_SCORES = {"accuracy": "acc.", "precision": "prec.", "f1": "F1"}
 
 
-def print_results(out: Console, results: Results) -> None:
-    for board in results.boards:
-        _print_heading(out, board)
-        rows = _rows_to_show(board)
-        out.print(_ranking(board, rows))
-        if (hidden := len(board.ranking) - rows) > 0:
-            out.print(f"and {hidden:,} more in tables/", style="dim")
-        print_matrices(out, board)
-        print_agreement(out, board)
-        out.print()
+def print_results(out: Console, results: Results, report_folder: Path | None = None) -> None:
+    for series in results.series:
+        for board in () if series.is_matrix else series.boards:
+            _print_board(out, board)
+        print_series(out, series)
+    if any(board.ranking["tied"].any() for series in results.series if not series.is_matrix for board in series.boards):
+        out.print("= cannot be told apart from the leader (paired over speakers, corrected)", style="dim")
     print_notices(out, results.notices, rest=RECORD)
     _print_failures(out, results.scores)
     work, seconds = results.record["work"], sum(results.record["timings"].values())
@@ -35,44 +36,57 @@ def print_results(out: Console, results: Results) -> None:
     out.print(
         f"{count(len(results.scores), 'cell')} in {seconds:.1f} s; {cached:,} of {work['fits']:,} fits were cached."
     )
-    out.print(text(f"Results: {results.folder}"), soft_wrap=True)
+    out.print(text(f"Results: {_near((report_folder or results.folder) / REPORT)}"), soft_wrap=True)
 
 
-def _rows_to_show(board: Board) -> int:
-    """A sweep over one system's training sets is shown whole in its matrix, so its leaderboard keeps to the top."""
-    sweep = len(board.ranking.index.droplevel("train").unique()) == 1 and len(board.ranking) > 10
-    return 3 if sweep else MOST_ROWS
+def _near(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def _print_heading(out: Console, board: Board) -> None:
-    first, ran = board.first, board.cells.dropna(subset="uar")
+def _print_board(out: Console, board: Board) -> None:
+    entries = board.ranking.index
+    # With training sets to show as well, what all the entries share moves up, to leave room.
+    columns = (
+        SYSTEM
+        if list(entries.unique("train")) == ["clean"]
+        else [key for key in ENTRY if len(entries.unique(key)) > 1] or ["train"]
+    )
+    shared = [entries.unique(key)[0] for key in ENTRY if key not in columns and columns is not SYSTEM]
     out.print(text(board.title, "bold cyan"))
-    facts = [first["split"], *([] if first["speakers_shared"] else ["unseen speakers"])]
-    if len(ran):
-        facts += [count(ran["n"].iloc[0], "clip"), f"{round(1 / ran['chance'].iloc[0])} emotions"]
-    out.print(text(", ".join(facts), "dim"))
-    if len(board.tests) > 1:
-        out.print(f"Mean over {len(board.tests)} test conditions", style="dim")
-    elif board.tests != ["clean"]:
-        levels = board.cells["snr_db"].nunique()
-        out.print(text(f"Tested on {board.tests[0]}" + (f", mean over {levels} SNR levels" * (levels > 1)), "dim"))
-    if first["speakers_shared"]:
-        out.print(text("Speakers shared by training and test: not comparable with unseen speakers.", "yellow"))
+    for fact in [*board.facts, *[f"All with {', '.join(shared)}"] * bool(shared)]:
+        out.print(text(fact, "dim"))
+    for caution in board.cautions:
+        out.print(text(caution, "yellow"))
+    # A sweep over one system's training sets is shown whole in its matrix, so its leaderboard keeps to the top.
+    rows = 3 if columns == ["train"] and len(entries) > 10 else MOST_ROWS
+    out.print(_ranking(board, columns, rows))
+    if len(entries) > rows:
+        out.print(f"and {len(entries) - rows:,} more in tables/", style="dim")
+    print_matrices(out, board)
+    print_agreement(out, board)
+    out.print()
 
 
-def _ranking(board: Board, rows: int) -> Table:
-    entry = ENTRY if set(board.cells["train"]) != {"clean"} else ENTRY[:2]
-    grid = table(numbers("#"), *map(names, entry), *map(numbers, _SCORES.values()))
+def _ranking(board: Board, columns: list[str], rows: int) -> Table:
+    grid = table(numbers("#"), *map(names, columns), *map(numbers, ["UAR", "95% interval", *_SCORES.values()]))
     for row in board.ranking.head(rows).reset_index().to_dict("records"):
-        labels = [text(row[column]) for column in entry]
+        labels = [text(row[column]) for column in columns]
         if pd.isna(row["uar"]):
             grid.add_row("-", *labels, "failed", style="red")
         else:
-            scores = (f"{row[column]:.3f}" for column in _SCORES)
-            grid.add_row(f"{row['rank']:.0f}", *labels, *scores, style="bold" if row["rank"] == 1 else "")
-    if pd.notna(chance := board.cells["chance"].max()):
-        grid.add_row("", "chance", *[""] * (len(entry) - 1), f"{chance:.3f}", style="dim")
+            grid.add_row(_rank(row), *labels, *_scores(row), style="bold" if row["rank"] == 1 else "")
+    if pd.notna(board.chance):
+        grid.add_row("", "chance", *[""] * (len(columns) - 1), f"{board.chance:.3f}", style="dim")
     return grid
+
+
+def _rank(row: dict[str, Any]) -> str:
+    return f"{'=' if row['tied'] is True else ''}{row['rank']:.0f}"
+
+
+def _scores(row: dict[str, Any]) -> list[str]:
+    spread = "no interval" if pd.isna(row["uar_low"]) else f"{row['uar_low']:.3f}-{row['uar_high']:.3f}"
+    return [f"{row['uar']:.3f}", spread, *(f"{row[column]:.3f}" for column in _SCORES)]
 
 
 def _print_failures(out: Console, scores: pd.DataFrame) -> None:

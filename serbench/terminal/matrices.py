@@ -8,7 +8,7 @@ import pandas as pd
 from rich.console import Console
 
 from serbench.results.boards import BEST_CASE, SYSTEM, Board, entry_names
-from serbench.terminal.console import print_paged, text
+from serbench.terminal.console import fraction, p_value, print_paged, text
 
 MOST_SYSTEMS = 3
 MOST_LADDERS = 2
@@ -21,7 +21,7 @@ def print_matrices(out: Console, board: Board) -> None:
     if board.has_members:
         out.print()
         out.print("UAR on each member", style="dim")
-        uars = board.by_member.map(lambda uar: "failed" if pd.isna(uar) else f"{uar:.3f}")
+        uars = board.by_member.map(fraction)
         _print_rows(out, uars.index[:MOST_ROWS], list(uars.items()))
     if len(board.tests) > 1:
         averaged = ", a ladder's levels averaged" if board.ladders else ""
@@ -53,7 +53,7 @@ def _print(out: Console, board: Board, title: str, errors: pd.DataFrame, shown: 
         found = board.significance
         columns.insert(0, ("patterns", found["train_patterns"].map("{:,}".format)))
         columns += [
-            (name, found[column].map(_p_value)) for name, column in (("p(z)", "p_z_test"), ("p(spk)", "p_speakers"))
+            (name, found[column].map(p_value)) for name, column in (("p(z)", "p_z_test"), ("p(spk)", "p_speakers"))
         ]
     for system, entries in _sections(board, errors.index):
         out.print()
@@ -77,14 +77,10 @@ def _sections(board: Board, entries: pd.MultiIndex) -> Iterator[tuple[str, pd.Mu
 
 
 def _print_rows(out: Console, entries: pd.MultiIndex, columns: list[tuple[str, pd.Series]]) -> None:
-    heading = "train" if len(entries.droplevel("train").unique()) == 1 else "system"
+    heading = "train" if len(entries.droplevel("train").unique()) == 1 < len(entries) else "entry"
     best = {row for row, entry in enumerate(entries) if entry[2] == BEST_CASE}
     print_paged(out, heading, entry_names(entries), [(name, cells[entries].tolist()) for name, cells in columns], best)
 
 
 def _percent(errors: pd.Series) -> pd.Series:
     return errors.map(lambda error: "failed" if pd.isna(error) else f"{100 * error:.2f}")
-
-
-def _p_value(p: float) -> str:
-    return "-" if pd.isna(p) else "<.001" if p < 0.001 else f"{p:.3f}"

@@ -27,7 +27,7 @@ def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment
     done = study.write({"conditions": CONDITIONS, "experiments": experiments}).cli("run", study.file, "--out", "out")
     scores = serbench.Results("out").scores.set_index(["experiment", "train", "test"])["fold_error"]
     table = pd.read_csv("out/tables/stacked-emodb-errors.csv", index_col="train")[["clean", "loud", "mean"]]
-    best = [scores["matched", name, name] for name in both]
+    best = [100 * scores["matched", name, name] for name in both]
     assert table.loc["best case"].tolist() == pytest.approx([*best, np.mean(best)])
     stacked = [scores["stacked", "clean+loud", name] for name in both]
     rows = [line.split() for line in done.stdout.splitlines()]
@@ -51,7 +51,7 @@ def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study):
         assert found.loc[train, ["p_z_test", "p_speakers"]].tolist() == pytest.approx([stats.norm.sf(z), paired.pvalue])
     assert board.errors_by_snr("levels").shape == (3, 3)
     assert board.confusion(board.ranking.index[0], "levels").sum(axis=1).tolist() == pytest.approx([1, 1, 1])
-    assert (results.folder / "figures/main-emodb-errors_by_snr-levels.png").read_bytes().startswith(b"\x89PNG")
+    assert (results.folder / "figures/main-emodb-errors_by_snr-levels.svg").read_text().count("ladder(step=") == 2
 
 
 def test_a_failed_level_is_never_dropped_from_a_mean(study):
@@ -73,7 +73,7 @@ def test_a_failed_level_is_never_dropped_from_a_mean(study):
     assert done.returncode == 1
     assert results.scores["status"].tolist() == ["ok", "failed", "ok"]
     assert results.boards[0].ranking["uar"].isna().all()
-    assert ["clean", "66.67", "failed", "failed"] in [line.split() for line in done.stdout.splitlines()]
+    assert ["mfcc_d_a,", "majority", "66.67", "failed", "failed"] in [line.split() for line in done.stdout.splitlines()]
 
 
 def test_a_wide_matrix_goes_on_in_a_second_table(study):

@@ -98,7 +98,7 @@ def test_an_unsound_plugin_split_is_stopped(study, body, claim, message):
 def test_the_same_audio_in_two_corpora_never_passes_as_transfer(study):
     split_plugin(study, "yield clips.corpus == 'emodb', clips.corpus != 'emodb'", across=True)
     study.write(split="mine", corpora=["emodb", {"emodb": {"name": "again"}}])
-    assert "on both sides" in str(study.refusal())
+    assert "share 36 recordings" in str(study.refusal())
 
 
 def test_one_fit_serves_every_test_corpus_over_the_shared_emotions(study):

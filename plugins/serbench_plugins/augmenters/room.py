@@ -5,6 +5,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 import serbench
+from serbench_plugins import papers
 from serbench_plugins.augmenters.reverberation import Tail, reverberate
 
 SOUND_SPEED = 343  # m/s
@@ -14,6 +15,8 @@ Point = Annotated[tuple[Metres, ...], Field(min_length=3, max_length=3)]
 
 class Room(serbench.Augmenter):
     """A box-shaped room by McGovern's image method. The default is the room of Zhu-Zhou et al. (2022)."""
+
+    citation = papers.ROBUSTNESS
 
     size: Point = Field((20, 19, 21), description="The three sides, in metres.")
     source: Point = Field((5, 2, 1), description="The talker's position, from a corner.")

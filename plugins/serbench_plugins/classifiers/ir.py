@@ -5,6 +5,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 import serbench
+from serbench_plugins import papers
 from serbench_plugins.classifiers.scaling import Scaler
 
 PAPERS_FIRST: Any = ["svm", "gmm"]
@@ -40,6 +41,8 @@ class IrModel:
 
 class InterpreterOfResponses(serbench.Classifier):
     """Vasuki's (2023) two levels: a second classifier reads the first ones' scores, along with the features."""
+
+    citation = papers.HIERARCHICAL
 
     first: Annotated[list[serbench.Classifier], OneOrMore] = Field(
         PAPERS_FIRST, min_length=1, description="Any classifiers."

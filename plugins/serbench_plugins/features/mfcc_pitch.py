@@ -1,12 +1,15 @@
 import numpy as np
 
 import serbench
+from serbench_plugins import papers
 from serbench_plugins.features.mfcc import CONTOUR_NAMES, cepstra, statistic_names
 from serbench_plugins.features.spectra import fitted_derivative
 
 
 class MfccPitch(serbench.FeatureSet):
     """The 80 features of Zhu-Zhou et al. (2022): means, then deviations, of 39 MFCC contours and PEFAC pitch."""
+
+    citation = papers.ROBUSTNESS
 
     def extract(self, samples: np.ndarray) -> np.ndarray:
         from serbench_plugins.features.pefac import pefac

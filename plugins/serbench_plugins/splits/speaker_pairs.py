@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 import serbench
+from serbench_plugins import papers
 from serbench_plugins.splits.speakers import speaker_numbers, speaker_sexes
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ USUAL_FOLDS = 25
 
 class SpeakerPairs(serbench.Split):
     """One woman and one man held out in each fold: every such pair, or seeded pairs that spread over the speakers."""
+
+    citation = papers.ROBUSTNESS
 
     folds: int = Field(USUAL_FOLDS, ge=1, description="At the default, as many as the pairs if they are fewer.")
 

@@ -10,12 +10,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure as Canvas
 
-FORMATS = ("pdf", "png")
+FORMATS = ("pdf", "svg")
 OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-_STYLE: dict[Any, Any] = {"text.parse_math": False, "font.size": 9, "axes.titlesize": 9, "pdf.fonttype": 42}
-_MOST_ANNOTATED = 15
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "serbench",
+}
+_CELL_WIDTH, _CELL_HEIGHT = 0.48, 0.4  # inches
+_MOST_ANNOTATED = 400
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @dataclass(frozen=True)
@@ -37,15 +47,17 @@ class Figure:
             matplotlib.rcParams.update(_STYLE)
             figure = matplotlib.figure.Figure(layout="constrained")
             self.draw(figure)
-            width = round(figure.get_figwidth() * 13)
-            figure.suptitle("\n".join(textwrap.fill(line, width) for line in self.title.splitlines()), fontsize=9)
+            figure.suptitle(self.wrapped_title(figure.get_figwidth()), fontsize=9)
             images = []
             for kind in FORMATS:
                 buffer = io.BytesIO()
-                figure.savefig(buffer, format=kind, dpi=150, metadata={"CreationDate": None} if kind == "pdf" else None)
+                figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
                 figure.set_layout_engine("none")  # the first layout serves every format
                 images.append(buffer.getvalue())
         return images
+
+    def wrapped_title(self, inches: float) -> str:
+        return "\n".join(textwrap.fill(line, round(13 * inches)) for line in self.title.splitlines())
 
     def draw(self, figure: "Canvas") -> None:
         raise NotImplementedError
@@ -96,26 +108,62 @@ class SnrCurves(Figure):
 
 
 @dataclass(frozen=True)
-class Confusion(Figure):
-    """A confusion matrix whose rows sum to 1."""
+class HeatMap(Figure):
+    """A matrix of values on a fixed `scale`. `axis_names` are those of its rows and its columns."""
 
-    true: list[str]
-    predicted: list[str]
-    shares: list[list[float]]
+    rows: list[str]
+    columns: list[str]
+    values: list[list[float]]
+    axis_names: tuple[str, str]
+    number: str
+    scale: tuple[float, float]
+
+    @classmethod
+    def of(
+        cls, title: str, table: "pd.DataFrame", axis_names: tuple[str, str], number: str, scale: tuple[float, float]
+    ) -> "HeatMap":
+        rows, columns = ([textwrap.fill(str(name), 28) for name in names] for names in table.axes)
+        return cls(title, rows, columns, table.to_numpy().tolist(), axis_names, number, scale)
 
     def draw(self, figure: "Canvas") -> None:
-        axes = figure.add_subplot()
-        side = min(max(len(self.predicted), 5), 24)
-        figure.set_size_inches(1.6 + 0.45 * side, 1.7 + 0.42 * side)
-        axes.pcolormesh(self.shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
-        axes.set_xticks(np.arange(len(self.predicted)) + 0.5, self.predicted, rotation=40, ha="right")
-        axes.set_yticks(np.arange(len(self.true)) + 0.5, self.true)
-        axes.set(xlabel="Predicted", ylabel="True", frame_on=False)
-        axes.tick_params(length=0)
-        axes.invert_yaxis()
-        for (row, column), share in np.ndenumerate(self.shares) if len(self.predicted) <= _MOST_ANNOTATED else ():
-            colour = "white" if share > 0.6 else "black"
-            axes.text(column + 0.5, row + 0.5, f"{share:.2f}", ha="center", va="center", color=colour, in_layout=False)
+        """Laid out by hand in units of a cell, since ticks and a layout engine would take most of the time."""
+        from matplotlib import colormaps
+        from matplotlib.collections import PolyCollection
+        from matplotlib.transforms import Affine2D
+
+        (low, high), (rows, columns) = self.scale, np.shape(self.values)
+        left, below = (
+            0.17 * max(len(line) for name in names for line in name.splitlines() or [""])
+            for names in (self.rows, self.columns)
+        )
+        width = max(left + 0.8 + columns + 0.3, 0.7 * below + columns + 0.3, 8)
+        top, bottom = 0.3 + 0.4 * len(self.wrapped_title(width * _CELL_WIDTH).splitlines()), 1.2 + 0.75 * below
+        figure.set_layout_engine("none")
+        figure.set_size_inches(width * _CELL_WIDTH, (top + rows + bottom) * _CELL_HEIGHT)
+        margin = (width - columns + left + 0.5) / 2
+        cells = (
+            Affine2D().translate(margin, -rows - bottom).scale(1 / width, -1 / (top + rows + bottom))
+            + figure.transFigure
+        )
+
+        def write(x: float, y: float, text: str, ha: str = "center", **look: Any) -> None:
+            figure.text(x, y, text, transform=cells, ha=ha, va="center", rotation_mode="anchor", **look)
+
+        shares = (np.array(self.values) - low) / (high - low)
+        squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for y, x in np.ndindex(rows, columns)]
+        colours = colormaps["Blues"](shares.ravel())
+        figure.add_artist(
+            PolyCollection(squares, facecolors=colours, edgecolors="white", linewidths=0.5, transform=cells)
+        )
+        for (y, x), value in np.ndenumerate(self.values) if rows * columns <= _MOST_ANNOTATED else ():
+            shown = "failed" if np.isnan(value) else self.number.format(value)
+            write(x + 0.5, y + 0.5, shown, color="white" if shares[y, x] > 0.6 else "black")
+        for y, name in enumerate(self.rows):
+            write(-0.1, y + 0.5, name, "right")
+        for x, name in enumerate(self.columns):
+            write(x + 0.55, rows + 0.2, name, "right", rotation=40)
+        write(-left - 0.5, rows / 2, self.axis_names[0], rotation=90)
+        write(columns / 2, rows + bottom - 0.4, self.axis_names[1])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,89 @@
+"""`cross_corpus`, `leave_one_corpus_out` and `fold_files`."""
+
+import json
+
+import pytest
+
+import serbench
+from support import write_emodb
+
+THREE = ["emodb", {"emodb": {"name": "second"}}, {"emodb": {"name": "third"}}]
+
+
+@pytest.fixture
+def three(study):
+    write_emodb(study.data / "second", seed=1)
+    write_emodb(study.data / "third", speakers=["11", "13"], seed=2)
+    return study
+
+
+def test_the_matrix_is_whole_with_one_fit_per_row_and_unseen_speakers_on_the_diagonal(three):
+    top = {"conditions": {"noisy": ["white_noise"]}}
+    three.write(top, corpora=THREE, split="cross_corpus", test=["clean", "noisy"], classifiers=["majority", "lr"])
+    done = three.cli("run", three.file, "--out", "out")
+    results = serbench.Results("out")
+    assert len(results.scores) == 9 * 2 * 2
+    assert not results.scores["speakers_shared"].any()
+    assert results.record["work"]["fits"] == 2 * (3 + 4 + 4 + 2)
+    (series,) = results.series
+    assert series.mean_ranks.index[0] == ("mfcc_d_a", "lr", "clean")
+    assert "train \\ test emodb second third" in " ".join(done.stdout.split())
+    assert "A change of corpus" in (results.folder / "report.html").read_text()
+    few = results.scores["test_corpus"] == "third"
+    assert results.scores["uar_low"].isna().tolist() == few.tolist()
+
+
+def test_leaving_a_corpus_out_trains_on_all_the_others(three):
+    scores = three.write(corpora=THREE, split="leave_one_corpus_out").run().scores
+    assert scores[["train_corpus", "test_corpus", "train_patterns"]].values.tolist() == [
+        ["second+third", "emodb", 54],
+        ["emodb+third", "second", 54],
+        ["emodb+second", "third", 72],
+    ]
+
+
+@pytest.mark.parametrize("split", ["cross_corpus", "leave_one_corpus_out"])
+def test_a_corpus_and_a_union_that_holds_it_never_pass_as_transfer(three, split):
+    assert "share 36 recordings" in str(
+        three.write(corpora=["emodb", {"integrated": {"of": THREE}}], split=split).refusal()
+    )
+    assert "at least two corpora" in str(three.write(split=split).refusal())
+
+
+def test_emobox_folds_that_share_speakers_are_marked(study):
+    for corpus, names in {
+        "savee": ["DC_a01", "DC_a02"],
+        "emodb": sorted(file.stem for file in study.emodb.iterdir()),
+    }.items():
+        for fold in (1, 2):
+            for side, own in (("test", names[fold - 1 :: 2]), ("train", names[fold % 2 :: 2])):
+                file = study.data / "EmoBox" / corpus / f"fold_{fold}" / f"{corpus}_{side}_fold_{fold}.jsonl"
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(
+                    "".join(json.dumps({"wav": f"downloads/{corpus}/wav/{name}.wav"}) + "\n" for name in own)
+                )
+    results = study.write(split={"fold_files": {"path": "EmoBox"}}).run()
+    assert results.scores[["n", "speakers_shared"]].values.tolist() == [[36, True]]
+    assert results.predictions.groupby("fold").size().tolist() == [18, 18]
+
+
+def test_a_table_of_folds_is_audited_and_what_it_misses_is_listed(study):
+    names = sorted(file.stem for file in study.emodb.iterdir())
+    table = study.data / "folds.csv"
+    table.write_text("Utterance;Fold\n" + "".join(f"{name};{name[:2]}\n" for name in [*names[1:], "03a77Wa"]))
+    results = study.write(split={"fold_files": {"path": "folds.csv"}}).run()
+    assert results.scores[["n", "speakers_shared"]].values.tolist() == [[35, False]]
+    assert [entry.item for entry in results.notices.left_out] == names[:1]
+    assert any("03a77Wa" in note for note in results.notices.notes)
+
+    rows = "".join(f"wav/{name}.wav,{'test' if name < '04' else 'Train'}\n" for name in names)
+    table.write_text(f"file,set\n{rows}")
+    assert study.plan().training_sets["patterns_per_fold"].item() == 27
+    for content, message in {
+        f"file,set\n{rows}{names[0]},train\n": "on both sides",
+        f"file,set\n{rows}{names[0]},tset\n": "line 38",
+        "file,fold\nother.wav,1\n": "names none",
+        "clip,fold\n03a00Wa,1\n": "no column 'utterance'",
+    }.items():
+        table.write_text(content)
+        assert message in str(study.refusal())
