@@ -61,7 +61,7 @@ def run(
         with watch.timing("planning"):
             planned = make_plan(session, benchmark)
         folder = make_folder(target, Path(path).stem, watch.started)
-        with filling(folder) as scratch:
+        with filling(folder, keep_empty=bool(target)) as scratch:
             results = run_plan(session, planned, scratch, watch)
     results.folder = folder.absolute()  # where its files have moved
     return results

@@ -1,6 +1,7 @@
 """The one audio reader. Its contract: mono float32 at 16 kHz, full scale at ±1."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,9 @@ LONGEST_SECONDS = 600
 ALL_SILENCE = "is all silence"
 NOT_FINITE = "holds samples that are not finite (NaN or infinity)"
 _PROBE_SECONDS = 2
+_NO_LENGTH = 2**62
+_DATA_SIZES = re.compile(r"^data : (\d+) \(should be (\d+)\)", re.MULTILINE)  # as libsndfile logs a WAV's header
+_STREAMED_BYTES = 2**31 - 2**16  # a recorder that cannot know the size writes one of about this or more
 
 
 class AudioError(ValueError):
@@ -43,6 +47,10 @@ class Decoded(NamedTuple):
 def decode(path: Path, start: float = 0.0, end: float | None = None) -> Decoded:
     with _opened(path) as file:
         rate = file.samplerate
+        if file.frames >= _NO_LENGTH:
+            raise AudioError("has no length in its header, as when an encoder writes to a pipe; encode it again")
+        if (sizes := _DATA_SIZES.search(file.extra_info)) and 1.05 * int(sizes[2]) < int(sizes[1]) < _STREAMED_BYTES:
+            raise AudioError(f"is cut short: it has {int(sizes[2]):,} of its {int(sizes[1]):,} bytes of sound")
         first = min(round(start * rate), file.frames)
         last = file.frames if end is None else min(round(end * rate), file.frames)
         if last - first > LONGEST_SECONDS * rate:

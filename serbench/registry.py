@@ -6,6 +6,7 @@ from enum import Enum
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import pluggy
 from pydantic import BaseModel, ValidationError
@@ -19,6 +20,9 @@ from serbench.options import ComponentError, Fault, as_text, label, name_and_opt
 from serbench.plugin_files import forget_plugin_folders, import_plugin_file
 
 C = TypeVar("C", bound=Component)
+
+REGISTERED_BY: WeakKeyDictionary[type, tuple[object, str]] = WeakKeyDictionary()
+"""The plugin that offered a class, and the name that it gave. A class made at run time has no other identity."""
 
 
 @dataclass(frozen=True)
@@ -99,10 +103,10 @@ class Registry:
         for kind, hook in hooks.HOOKS.items():
             for offered in self._manager.subset_hook_caller(hook, others)():
                 with problems.gathering(hook):
-                    self._add(kind, offered, owner)
+                    self._add(kind, offered, plugin, owner)
         problems.refuse_if_any()
 
-    def _add(self, kind: type[Component], offered: Any, owner: str) -> None:
+    def _add(self, kind: type[Component], offered: Any, plugin: object, owner: str) -> None:
         if not isinstance(offered, Mapping):
             raise InputError("should return a mapping of names to classes")
         for name, cls in offered.items():
@@ -114,6 +118,7 @@ class Registry:
                 raise InputError(f"the name '{name}' is taken by {self._owners[kind, name]}. Choose another.")
             self.classes[kind][name] = cls
             self._owners[kind, name] = owner
+            REGISTERED_BY[cls] = (plugin, name)
 
     def problems(self) -> Iterator[str]:
         """What is wrong with the plugin files."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from serbench.cache.keys import Keys
@@ -18,8 +19,11 @@ class Session:
     executor: Executor
     problems: Problems
     notices: Notices
-    skip_bad_audio: bool = False
-    keys: Keys = field(default_factory=Keys)
+    skip_bad_audio: bool
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys(self.store)
 
     def bad_audio(self, corpus: str, item: str, file: str, reason: str) -> None:
         """Refuse an unusable recording, or leave it out if the user has asked for that."""

@@ -1,7 +1,6 @@
-import filecmp
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from serbench import About, Clip, Corpus, InputError, Labels, is_known_emotion
-from serbench_corpora.words import age_of, sex_of
+from serbench_corpora.words import age_of, sex_of, speaker_of
 
 TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*\}|\*\*/|\*)")
 
@@ -40,7 +39,7 @@ class Folders(Corpus):
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         clips = match_clips(files, self.path, self.pattern)
         speakers, emotions = ({str(getattr(clip.labels, key)) for clip in clips} for key in ("speaker", "emotion"))
-        if any(map(is_known_emotion, speakers)) and not any(map(is_known_emotion, emotions)):
+        if sum(map(is_known_emotion, speakers)) > sum(map(is_known_emotion, emotions)):
             raise InputError(
                 f"by the pattern '{self.pattern}', the speakers are {', '.join(sorted(speakers)[:4])} and the emotions"
                 f" {', '.join(sorted(emotions)[:4])}. Swap them in `pattern`."
@@ -56,20 +55,14 @@ def match_clips(files: Sequence[Path], root: Path, pattern: str) -> list[Clip]:
         path = unicodedata.normalize("NFC", file.relative_to(root).as_posix())
         if match := regex.search(path.removesuffix(file.suffix)) or regex.search(path):
             matches[file] = (path, match)
-    # Two files with the same ending are one recording, unless their bytes differ. Then whole paths name them.
-    firsts: dict[str, Path] = {}
-    endings = {file: path[match.start() :] for file, (path, match) in matches.items()}
-    whole = any(
-        (first := firsts.setdefault(endings[file], file)) != file and not filecmp.cmp(first, file, False)
-        for file in matches
-    )
+    _refuse_unmatched_folders(list(matches.values()), pattern)
     names: dict[str, str] = {}
     clips = []
     for file, (path, match) in matches.items():
-        name = path if whole else endings[file]
+        name = path[match.start() :]
         fields = {key: value.strip() for key, value in match.groupdict().items()}
         labels = Labels(
-            speaker=fields.pop("speaker", None),
+            speaker=speaker_of(fields.pop("speaker", "")),
             emotion=fields.pop("emotion"),
             utterance=names.setdefault(name.removesuffix(file.suffix), name),  # a WAV and its FLAC are one utterance
             sex=sex_of(fields.pop("sex", "")),
@@ -78,6 +71,21 @@ def match_clips(files: Sequence[Path], root: Path, pattern: str) -> list[Clip]:
         )
         clips.append(Clip(file, labels))
     return clips
+
+
+def _refuse_unmatched_folders(matches: list[tuple[str, re.Match[str]]], pattern: str) -> None:
+    """Above the tree there may be wrappers and copies. Folders that differ otherwise might be the real speakers."""
+    endings: dict[str, set[str]] = defaultdict(set)
+    for path, match in matches:
+        endings[path[: match.start()]].add(path[match.start() :].rpartition(".")[0])
+    main = max(endings, key=lambda above: len(endings[above]), default="")
+    for above, own in endings.items():
+        if strays := own - endings[main]:
+            raise InputError(
+                f"the pattern '{pattern}' covers only the ends of paths that start differently, such as"
+                f" {main}{min(endings[main])} and {above}{min(strays)}. Write the whole path in `pattern`, with * for a"
+                " folder that means nothing and ** for any number of them."
+            )
 
 
 def _regex(pattern: str) -> re.Pattern[str]:

@@ -9,13 +9,16 @@ from typing import Literal
 from pydantic import Field
 
 from serbench import About, Clip, Corpus, InputError, Labels, Row, find_audio, read_table
-from serbench_corpora.words import age_of, sex_of
+from serbench_corpora.words import age_of, is_missing, sex_of, speaker_of
 
 Column = Literal["file", "emotion", "speaker", "sex", "age", "start", "end"]
 ROLES: tuple[Column, ...] = ("file", "emotion", "speaker", "sex", "age", "start", "end")
+Columns = dict[Column, str | None]
 TIME = re.compile(
-    r"(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?(?P<seconds>(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?)\s*s?", re.I
+    r"(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?(?P<seconds>(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?0?\d)?)\s*s?", re.I
 )
+TIME_HEADERS: dict[Column, str] = {"start": "start|begin|onset", "end": "end|stop"}
+UNIT = r"[\W_]*(time)?[\W_]*(s|secs?|seconds|ms)?\W*"
 MOST_PROBLEMS = 20
 
 
@@ -24,7 +27,7 @@ class Table(Corpus):
 
     about = About(how_to_get="Set `path` to a CSV or TSV file with the columns file, emotion and speaker.")
 
-    columns: dict[Column, str] = Field({}, description="Your names for them, as in {file: path, emotion: label}.")
+    columns: Columns = Field({}, description="Your names for them, as in {file: path, emotion: label}.")
     root: Path | None = Field(None, description="Where the table's relative paths start. Default: beside the table.")
 
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
@@ -43,11 +46,19 @@ def tables_in(path: Path) -> list[Path]:
     )
 
 
-def read_clips(table: Path, columns: dict[Column, str], root: Path | None) -> list[Clip]:
-    names = {role: columns.get(role, role) for role in ROLES if role in columns or role not in columns.values()}
-    required = [names.get(role, role) for role in ROLES if role in ("file", "emotion") or role in columns]
+def read_clips(table: Path, columns: Columns, root: Path | None) -> list[Clip]:
+    names = {
+        role: name
+        for role in ROLES
+        if (name := columns.get(role, role)) and (role in columns or role not in columns.values())
+    }
+    required = [names.get(role, role) for role in ROLES if role in ("file", "emotion") or columns.get(role)]
     remedy = "If it has another name, give that in `columns`, as in {columns: {emotion: label}}."
     rows = read_table(table, required, list(names.values()), remedy)
+    header = list(rows[0]) if rows else []
+    if "sex" not in columns and "sex" not in header and "gender" in header:
+        names["sex"] = "gender"
+    _refuse_unread_times(table, header, names)
     finder, clips, problems = _Finder(root or table.parent), [], []
     for row in rows:
         try:
@@ -62,6 +73,21 @@ def read_clips(table: Path, columns: dict[Column, str], root: Path | None) -> li
     return clips
 
 
+def _refuse_unread_times(table: Path, header: list[str], names: dict[Column, str]) -> None:
+    """Times under another name would be passed over, and the wrong audio scored."""
+    for role, pattern in TIME_HEADERS.items():
+        alike = [name for name in header if re.fullmatch(f"({pattern}){UNIT}", name) and name not in names.values()]
+        if alike and role in names and names[role] not in header:
+            raise InputError(
+                f"{table} has '{alike[0]}' but no '{role}'. If that is the {role} in seconds, write"
+                f" {{columns: {{{role}: '{alike[0]}'}}}}; if not, {{columns: {{{role}: null}}}}."
+            )
+    if names.get("start") in header and "end" in names and names["end"] not in header:
+        raise InputError(
+            f"{table} has a start but no end. Add one, or write {{columns: {{end: null}}}} to read to the end."
+        )
+
+
 def _clip(others: Row, values: dict[Column, str], finder: "_Finder") -> Clip:
     if not (written := values.get("file", "").strip("\"'").replace("\\", "/")):
         raise InputError("this row names no file. Fill it in, or remove the row.")
@@ -70,13 +96,13 @@ def _clip(others: Row, values: dict[Column, str], finder: "_Finder") -> Clip:
         raise InputError(f"its end ({end:g} s) is not after its start ({start:g} s)")
     path, name = finder.find(written)
     labels = Labels(
-        speaker=values.get("speaker") or None,
+        speaker=speaker_of(values.get("speaker", "")),
         emotion=values.get("emotion", ""),
         utterance=name + (f"@{start:.10g}-{'' if end is None else f'{end:.10g}'}" if start or end else ""),
         sex=sex_of(values.get("sex", "")),
         age=age_of(values.get("age", "")),
         extra=others,
-        defect=None if values.get("emotion") else f"has no emotion ({others.where})",
+        defect=f"has no emotion ({others.where})" if is_missing(values.get("emotion", "")) else None,
     )
     return Clip(path, labels, start, end)
 
@@ -105,7 +131,7 @@ class _Finder:
         path = self.root / name
         if not os.path.isfile(path):  # noqa: PTH113
             alike = self._by_stem(path.parent)
-            if len(matches := alike.get(_plain(path.stem)) or alike.get(_plain(path.name), [])) != 1:
+            if len(matches := alike.get(_plain(path.name)) or alike.get(_plain(path.stem), [])) != 1:
                 return path, name
             path = matches[0]
         self.found = True

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from serbench import Clip, Corpus, canonical_emotion, is_known_emotion
 from serbench_corpora.folders import Pattern, match_clips
-from serbench_corpora.table import Column, read_clips, tables_in
+from serbench_corpora.table import Columns, read_clips, tables_in
 
 PATTERNS = ("{speaker}/{emotion}/*", "{emotion}/{speaker}/*")
 HOW_TO_ARRANGE = "Put it there in folders by speaker and emotion, or with a CSV of file, emotion and speaker."
@@ -21,7 +21,7 @@ class UnknownLayout(Corpus):
     """Emotion words beyond the vocabulary, in lower case and without accents."""
 
     pattern: Pattern | None = Field(None, description="As for folders. Default: speaker and emotion, in either order.")
-    columns: dict[Column, str] = Field({}, description="As for table.")
+    columns: Columns = Field({}, description="As for table.")
 
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         if not self.pattern and len(tables := tables_in(self.path)) == 1:

@@ -1,8 +1,11 @@
 """The `conditions` section."""
 
+from collections.abc import Iterator
+
 from serbench.benchmark.model import CLEAN, Condition, Step
 from serbench.benchmark.reader import Value
 from serbench.components.augmenter import Augmenter
+from serbench.components.base import Component, leaves
 from serbench.components.snr import Level, SnrDb
 from serbench.errors import InputError
 from serbench.options import label, unknown
@@ -37,10 +40,18 @@ def conditions_named(name: str, conditions: dict[str, list[Condition]]) -> list[
     raise InputError(unknown("condition", name, labels or conditions))
 
 
+def _snr_options(component: Component) -> Iterator[SnrDb]:
+    for value in leaves(dict(component)):
+        if isinstance(value, Component):
+            yield from _snr_options(value)
+        elif isinstance(value, SnrDb):
+            yield value
+
+
 def _condition(name: str, augmenters: list[Choice[Augmenter]], written: Value) -> list[Condition]:
-    options = [[value for _, value in choice.component if isinstance(value, SnrDb)] for choice in augmenters]
+    options = [list(_snr_options(choice.component)) for choice in augmenters]
     if any(len(found) > 1 for found in options):
-        written.fault("an augmenter can have only one option of the type SnrDb")
+        written.fault("an augmenter can have only one SNR option, counting those of any that it holds")
         return []
     levels: list[tuple[Level | None, ...]] = [found[0].levels if found else (None,) for found in options]
     ladders = [position for position, own in enumerate(levels) if len(own) > 1]

@@ -63,12 +63,12 @@ def read_experiment(written: Value, registry: Registry, conditions: dict[str, li
     return Experiment(
         name=written.key,
         corpora=listed("corpora", components(Corpus), _label),
-        relabel={canonical_emotion(old): _emotion(new) or old for old, new in keys["relabel"].mapping().items()},
+        relabel=_relabelling(keys["relabel"]),
         emotions=None if keys["emotions"].data is None else listed("emotions", _emotions, str),
         splits=listed("split", components(Split), _label),
         train=train,
         test=listed("test", condition, _label),
-        normalize=keys["normalize"].typed(Literal["none"], "none"),
+        normalize=keys["normalize"].typed(Literal["none", "speaker", "corpus"], "none"),
         keep_scores=keys["keep_scores"].typed(bool, False),
         features=listed("features", lambda item: _combined(item, components(FeatureSet)), joined),
         classifiers=listed("classifiers", components(Classifier), _label),
@@ -125,6 +125,15 @@ def _highlight(written: Value, train: list[str]) -> Iterator[str]:
             yield name
         elif name and train:
             item.fault(unknown("training set", name, train))
+
+
+def _relabelling(written: Value) -> dict[str, str]:
+    relabel: dict[str, str] = {}
+    for old, value in written.mapping().items():
+        new = _emotion(value) or old
+        if relabel.setdefault(canonical_emotion(old), new) != new:
+            value.fault(f"relabel: '{old}' is another spelling of a key above it. Keep one.")
+    return relabel
 
 
 def _emotion(item: Value) -> str:

@@ -3,7 +3,7 @@
 From the class, names are followed through its module and on through imports. Source is followed in the component's own
 package and wherever it is not installed; an installed library counts by its version. Comments, docstrings and
 definitions that nothing reaches do not count, so editing one component leaves its neighbour's results in the cache.
-Where in doubt, code counts.
+Where in doubt, code counts, and so does data that the class's module loads when it is imported.
 """
 
 import ast
@@ -14,6 +14,10 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import metadata, util
 from pathlib import Path
+
+import numpy as np
+
+from serbench.registry import REGISTERED_BY
 
 _ENGINE = Path(__file__).parents[1]
 _ENGINE_SOURCES = ("audio.py", "components/*.py", "work/*.py", "cache/packs.py", "cache/outcomes.py")
@@ -60,22 +64,42 @@ class CodeIndex:
     def _fingerprint(self, cls: type, is_component: bool = True) -> str:
         """A class that is no component, such as a library's estimator, counts by its version if it is installed."""
         reach = _Reach(cls.__module__.partition(".")[0] if is_component else "", libraries={"numpy"})
+        values: list[str] = []
         for base in cls.__mro__:
             file = getattr(sys.modules.get(base.__module__), "__file__", None)
             if file and self._follows(base.__module__.partition(".")[0], Path(file), reach):
-                name = base.__qualname__.partition(".")[0]
-                known = any(name in statement.binds for statement in self._statements(Path(file)))
-                self._visit(Path(file), name if known else EVERYTHING, reach)
+                self._visit(Path(file), base.__qualname__ if _is_plain(base) else EVERYTHING, reach)
+                values += self._values(base, Path(file), reach)
             elif not is_component and (top := base.__module__.partition(".")[0]) not in sys.stdlib_module_names:
                 reach.libraries.add(top)
+        # A class that a function made is told from its siblings by its name, and by the code that asked for it.
+        if not _is_plain(cls) and cls in REGISTERED_BY:
+            module, name = REGISTERED_BY[cls]
+            values.append(name)
+            if file := getattr(module, "__file__", None):
+                self._visit(Path(file), EVERYTHING, reach)
         sources = sorted(
             "\n".join(self._statements(file)[index].text for index in sorted(indexes))
             for file, indexes in reach.statements.items()
         )
         versions = {name: version for top in sorted(reach.libraries) for name, version in self._distributions(top)}
         self.versions.update(versions)
-        parts = [self._engine, cls.__qualname__, *sources, *(f"{name} {version}" for name, version in versions.items())]
+        parts = [
+            self._engine,
+            cls.__qualname__,
+            *sources,
+            *values,
+            *(f"{name} {version}" for name, version in versions.items()),
+        ]
         return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
+
+    def _values(self, cls: type, file: Path, reach: _Reach) -> Iterator[str]:
+        """Data that the module loaded when it was imported, such as weights, and that the class's code reads."""
+        namespace = vars(sys.modules[cls.__module__])
+        for statement in self._statements(file):
+            for name in sorted(statement.binds) if statement.has_effects else ():
+                if (file, name) in reach.visited:
+                    yield _as_data(namespace.get(name))
 
     def _visit(self, file: Path, name: str, reach: _Reach) -> None:
         pending = [(file, name)]
@@ -136,6 +160,24 @@ class CodeIndex:
         return f"{_engine_digest('audio.py', 'pauses.py', 'work/checking.py')} {versions}"
 
 
+def _is_plain(cls: type) -> bool:
+    """Whether it is a class of its module's top level."""
+    return getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls
+
+
+def _as_data(value: object) -> str:
+    """Numbers, text, arrays and collections of them. Other objects, and paths, which may move, count for nothing."""
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return f"{value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
+    if isinstance(value, dict | list | tuple):
+        return f"[{','.join(map(_as_data, value.items() if isinstance(value, dict) else value))}]"
+    if isinstance(value, set | frozenset):
+        return f"[{','.join(sorted(map(_as_data, value)))}]"
+    if isinstance(value, str) and Path(value).is_absolute():
+        return ""
+    return str(value) if isinstance(value, str | bytes | int | float | np.number) else ""
+
+
 def _engine_digest(*patterns: str) -> str:
     files = sorted(file for pattern in patterns for file in _ENGINE.glob(pattern))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
@@ -188,8 +230,10 @@ def _statement(node: ast.stmt) -> _Statement:
     for inner in ast.walk(node):
         if isinstance(inner, _DEFINITIONS):
             inner.body = [line for line in inner.body if not _is_docstring(line)]
-        elif isinstance(inner, ast.Name):
+        elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store):
             reads.add(inner.id)
+        elif isinstance(inner, ast.AugAssign) and isinstance(inner.target, ast.Name):
+            reads.add(inner.target.id)
         elif isinstance(inner, ast.Attribute) and inner.attr in _DYNAMIC and ast.unparse(inner.value) == "sys":
             reads.add(inner.attr)
         elif isinstance(inner, ast.Import):
@@ -206,10 +250,13 @@ def _statement(node: ast.stmt) -> _Statement:
         binds, has_effects = {node.name}, any("hookimpl" not in ast.unparse(mark) for mark in node.decorator_list)
     elif isinstance(node, ast.Import | ast.ImportFrom):
         binds, has_effects = {node.names[0].asname or node.names[0].name.partition(".")[0]}, False
-    elif isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        binds = {target.id for target in targets if isinstance(target, ast.Name)}
-        has_effects = calls or len(binds) < len(targets)
+    else:
+        binds = {
+            inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
+        }
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            has_effects = calls or not all(isinstance(target, ast.Name) for target in targets)
     return _Statement(ast.dump(node), binds, reads, imports, has_effects)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serbench.cache.keys import KEY, digest
+from serbench.cache.digests import KEY, digest
 from serbench.cache.store import Store
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from serbench.cache.keys import KEY, digest
+from serbench.cache.digests import KEY, digest
 from serbench.cache.store import Store
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from serbench.audio import ALL_SILENCE
-from serbench.cache.keys import digest
+from serbench.cache.digests import digest
 from serbench.session import Session
 from serbench.work.checking import CheckTask, Facts, Probe, Span
 from serbench.work.executor import Crash

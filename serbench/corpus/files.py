@@ -10,8 +10,10 @@ LOSSLESS = {
     ".nist", ".voc", ".ircam", ".sf", ".paf", ".pvf", ".svx", ".8svx", ".avr", ".sds", ".htk", ".mat4", ".mat5",
     ".mpc2k", ".wve", ".xi",
 }  # fmt: skip
-# The last five are beyond libsndfile. They are found so that they are reported, not passed over.
-LOSSY = {".mp3", ".mp2", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".wma", ".amr", ".webm"}
+LOSSY = {".mp3", ".mp2", ".ogg", ".oga", ".opus"}
+# These are beyond libsndfile. They are found so that they are reported, not passed over.
+FOREIGN = {".m4a", ".aac", ".wma", ".amr", ".webm", ".mp4", ".3gp", ".mov", ".mkv", ".avi", ".flv", ".wv", ".ape"}
+_RANKS = {suffix: rank for rank, suffixes in enumerate([LOSSLESS, LOSSY, FOREIGN]) for suffix in suffixes}
 
 
 def find_audio(root: Path) -> list[Path]:
@@ -33,11 +35,12 @@ def find_audio(root: Path) -> list[Path]:
 
 def is_audio(name: str) -> bool:
     suffix = name[name.rfind(".") :].lower()
-    return not name.startswith(".") and (suffix in LOSSLESS or suffix in LOSSY)
+    return not name.startswith(".") and suffix in _RANKS
 
 
-def is_lossy(file: Path) -> bool:
-    return file.suffix.lower() in LOSSY
+def format_rank(file: Path) -> int:
+    """Lower is better, where a recording comes in several formats."""
+    return _RANKS.get(file.suffix.lower(), 0)
 
 
 def relative(file: Path | str, root: Path) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from serbench.cache.keys import digest, sampled_digest
+from serbench.cache.digests import digest
+from serbench.cache.files import sampled_digest
 from serbench.components.corpus import Corpus
 from serbench.corpus.files import find_audio, relative
 from serbench.session import Session

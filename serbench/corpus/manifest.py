@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 import pandas as pd
 
-from serbench.cache.keys import KEY, digest
+from serbench.cache.digests import KEY, digest
 from serbench.components.corpus import About, Clip, Corpus
 from serbench.corpus.checks import check_audio
-from serbench.corpus.files import is_lossy, relative
+from serbench.corpus.files import format_rank, relative
 from serbench.corpus.scanning import Scan, scan
 from serbench.emotions import canonical_emotion
 from serbench.session import Session
@@ -68,11 +69,15 @@ def load_manifest(session: Session, name: str, corpus: Corpus) -> Manifest:
     ]  # fmt: skip
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype({"end": float})
     extra = pd.DataFrame([clip.labels.extra for _, clip, _, _ in usable], index=table.index)
-    extra = extra.rename(columns=lambda column: f"{column}_" if column in (*COLUMNS, "member") else str(column))
+    for column in set(extra) & {*COLUMNS, "member"}:
+        extra = extra.rename(
+            columns={column: next(f"{column}{'_' * n}" for n in count(1) if f"{column}{'_' * n}" not in extra)}
+        )
     extra = extra.astype({column: "string" for column in extra if extra[column].dtype == object})
     table = pd.concat([table, extra], axis=1).assign(age=pd.to_numeric(table["age"], errors="coerce"))
     if usable:
         table = table.assign(emotion=_one_case(table["emotion"]), speaker=_one_case(table["speaker"]))
+        table["sex"] = _one_sex(session, name, table)
     return Manifest(name, corpus.about, table, [span for _, _, span, _ in usable], found.found)
 
 
@@ -80,7 +85,8 @@ def _usable(session: Session, name: str, found: Scan) -> Iterator[tuple[str, Cli
     """One sound file for each utterance. Of several, the lossless ones are preferred, and they must agree."""
     candidates = {}
     for utterance, clips in found.copies.items():
-        preferred = clips if len(clips) == 1 else [clip for clip in clips if not is_lossy(clip.path)] or clips
+        ranks = [format_rank(clip.path) for clip in clips] if len(clips) > 1 else [0]
+        preferred = [clip for clip, rank in zip(clips, ranks, strict=True) if rank == min(ranks)]
         candidates[utterance] = [(clip, Span(str(clip.path), clip.start, clip.end)) for clip in preferred]
     spans = [span for copies in candidates.values() for _, span in copies]
     checked = iter(check_audio(session, clip_facts, name, found.root, spans))
@@ -114,3 +120,16 @@ def _one_case(labels: pd.Series) -> pd.Series:
     for label, _ in sorted(labels.value_counts().items(), key=lambda use: (use[1], use[0])):
         usual[label.casefold()] = label
     return labels.map({label: usual[label.casefold()] for label in labels.unique()})
+
+
+def _one_sex(session: Session, name: str, clips: pd.DataFrame) -> list[str]:
+    """A speaker's sex need only be given once, and cannot be given two ways."""
+    told = clips.loc[(clips["speaker"] != "") & (clips["sex"] != ""), ["speaker", "sex"]].drop_duplicates()
+    for speaker, sexes in told[told.duplicated("speaker", keep=False)].groupby("speaker")["sex"]:
+        session.problems.add(
+            f"{name}: speaker {speaker} is both {' and '.join(sexes)}. Correct the sex, or the speaker."
+        )
+    known = dict(told.to_numpy().tolist())
+    return [
+        known.get(speaker, sex) for speaker, sex in zip(clips["speaker"].tolist(), clips["sex"].tolist(), strict=True)
+    ]

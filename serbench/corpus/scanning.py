@@ -1,5 +1,6 @@
 """Asking a loader for its utterances."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -33,7 +34,7 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
     with blaming(name):
         if defines(corpus, "generate"):
             corpus = corpus.model_copy(update={"path": generated_folder(session, corpus)})
-        files = find_audio(corpus.path)
+        files = [file for file in find_audio(corpus.path) if _has_a_name(session, name, file)]
         clips = list(corpus.find_clips(files)) if corpus.path.exists() else []
         root = corpus.path if corpus.path.is_dir() else corpus.path.parent
         copies: dict[str, list[Clip]] = defaultdict(list)
@@ -56,6 +57,14 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
     if repeated := sum(len(own) > 1 for own in copies.values()):
         session.notices.note(f"{name}: found {count(repeated, 'utterance')} more than once. Each is used once.")
     return Scan(root, copies, found)
+
+
+def _has_a_name(session: Session, name: str, file: Path) -> bool:
+    """A zip from Windows can leave names that are not text, and no table of results could hold those."""
+    if (shown := os.fsencode(file).decode(errors="backslashreplace")) != str(file) and "\\x" in shown:
+        session.bad_audio(name, shown, shown, "has a name that is not UTF-8; rename it")
+        return False
+    return True
 
 
 def _utterance(clip: Clip) -> str:

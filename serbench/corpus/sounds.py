@@ -1,11 +1,13 @@
 """The sound files that an augmenter draws on: noise, or room responses."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from serbench.audio import ALL_SILENCE
 from serbench.components.augmenter import Recording
 from serbench.corpus.checks import check_audio
-from serbench.corpus.files import find_audio, relative
+from serbench.corpus.files import find_audio, format_rank, relative
 from serbench.errors import InputError
 from serbench.session import Session
 from serbench.work.checking import Span, opening_facts
@@ -26,4 +28,17 @@ def sound_files(session: Session, root: Path) -> list[Recording]:
             recordings.append(Recording(file, facts.audio, 0.0, facts.seconds))
     if not recordings:
         raise InputError(f"{root} holds no audio{' with any sound in it' if files else ''}")
-    return sorted(recordings, key=lambda recording: recording.content)
+    return sorted(_best_formats(recordings), key=lambda recording: recording.content)
+
+
+def _best_formats(recordings: list[Recording]) -> Iterator[Recording]:
+    """Less any MP3 of a WAV that is there too. Its samples differ, so the two could fall on different sides."""
+    by_name = defaultdict(list)
+    for recording in recordings:
+        by_name[recording.path.stem].append((format_rank(recording.path), recording.end))
+    for recording in recordings:
+        own = format_rank(recording.path)
+        if not own or not any(
+            rank < own and abs(end - recording.end) < 0.2 for rank, end in by_name[recording.path.stem]
+        ):
+            yield recording

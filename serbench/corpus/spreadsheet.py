@@ -40,7 +40,7 @@ def read_table(
             found = wanted.keys() & map(header_key, cells)
             if len(found) == len(wanted) and (not any_of or set(map(header_key, any_of)) & set(map(header_key, cells))):
                 names = [spelt.get(header_key(cell), cell.lower()) for cell in cells]
-                return list(_rows(path, delimiter, names, (line for line in lines if line[1] != cells)))
+                return list(_rows(path, delimiter, names, (line for line in lines if not _same_words(line[1], cells))))
             likeliest = max(likeliest, (len(found), cells), key=lambda line: (line[0], len(line[1])))
     header = likeliest[1]
     missing = [name for key, name in wanted.items() if key not in map(header_key, header)] or any_of[:1]
@@ -51,6 +51,10 @@ def read_table(
 
 def header_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def _same_words(cells: list[str], header: list[str]) -> bool:
+    return all(cell.casefold() == name.casefold() for cell, name in zip(cells, header, strict=False)) and len(cells) > 1
 
 
 def _text(path: Path) -> str:
@@ -83,7 +87,7 @@ def _rows(path: Path, delimiter: str, header: list[str], lines: Iterator[tuple[i
     if twice := [name for name, uses in Counter(header).items() if name and uses > 1]:
         raise InputError(f"{path} has two columns named '{twice[0]}'. Rename one.")
     for line, cells in lines:
-        if any("\n" in cell and cell.count(delimiter) >= len(header) - 1 for cell in cells):
+        if any("\n" in cell and cell.count(delimiter) >= max(len(header) - 2, 2) for cell in cells):
             raise InputError(f"{path}, line {line}: a quote is not closed, and swallows the rows below it")
         if any(cells[len(header) :]):
             raise InputError(f"{path}, line {line}: more values than columns. Put quotes around one with a separator.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from serbench.benchmark.model import Chain, Step
-from serbench.cache.keys import KEY, digest, seed_from
+from serbench.cache.digests import KEY, digest, seed_from
 from serbench.components.augmenter import Batch, Role
 from serbench.components.base import defines
 from serbench.corpus.manifest import Manifest

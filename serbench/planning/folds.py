@@ -15,6 +15,7 @@ from serbench.corpus.manifest import Manifest
 from serbench.errors import InputError, blaming, count
 from serbench.notices import Notices
 from serbench.planning.pools import Pool
+from serbench.planning.sources import source_recordings
 from serbench.registry import Choice
 from serbench.work.components import seed_globals
 from serbench.work.fitting import Targets
@@ -51,16 +52,16 @@ class CheckedFold:
 
 
 def draw_folds(pool: Pool, split: Choice[Split], seed: int, notices: Notices) -> list[CheckedFold]:
-    """The split sees each distinct recording once. Identical audio then follows it to its side."""
+    """The split sees each distinct recording once. Clips that share its audio then follow it to its side."""
     clips = pool.for_split()
     if split.component.speaker_independent and (unknown := clips["member"][clips["speaker"] == ""]).size:
         raise InputError(
             f"{split.label} holds speakers out, but {count(len(unknown), 'clip')} of {unknown.iloc[0]} name no speaker."
             " Give each clip's speaker (for a table, see its `columns` option), or use a split that shares speakers."
         )
-    source = clips.groupby(["corpus", "audio"], sort=False).ngroup().to_numpy()
-    distinct = clips[~clips.duplicated(["corpus", "audio"])].reset_index(drop=True)
-    audit = _Audit(pool, split)
+    source = source_recordings(pool)
+    distinct = clips.iloc[np.unique(source, return_index=True)[1]].reset_index(drop=True)
+    audit = _Audit(pool, split, source)
     seed_globals(seed)
     with (
         blaming(subject := f"{split.label} on {pool.name}"),
@@ -93,12 +94,13 @@ def _mask(side: Any, size: int) -> np.ndarray:
 
 
 class _Audit:
-    def __init__(self, pool: Pool, split: Choice[Split]) -> None:
+    def __init__(self, pool: Pool, split: Choice[Split], source: np.ndarray) -> None:
         clips = pool.clips
         self.pool = pool
         self.claims_independence = split.component.speaker_independent
         self.emotions, self.emotion = np.unique(clips["emotion"].to_numpy(str), return_inverse=True)
-        self.recording = pd.factorize(clips["audio"])[0]
+        self.recording = source
+        self.unknown = (clips["speaker"] == "").to_numpy()
         self.speaker = clips.groupby(["corpus", "speaker"], sort=False).ngroup().to_numpy()
 
     def check(self, number: int, train: np.ndarray, test: np.ndarray) -> CheckedFold:
@@ -106,7 +108,10 @@ class _Audit:
             raise InputError(f"fold {number} has no {'test' if train.any() else 'training'} clips")
         if (leaked := test & np.isin(self.recording, self.recording[train])).any():
             raise InputError(f"fold {number} leaks: the audio of {self._first(leaked, 'utterance')} is on both sides")
-        shared = test & np.isin(self.speaker, self.speaker[train])
+        # A clip with no speaker may be anyone's in its corpus.
+        corpus = self.pool.manifest
+        unknown = np.isin(corpus, corpus[train & self.unknown]) | self.unknown & np.isin(corpus, corpus[train])
+        shared = test & (np.isin(self.speaker, self.speaker[train]) | unknown)
         if shared.any() and self.claims_independence:
             raise InputError(
                 f"fold {number} leaks: speaker {self._first(shared, 'speaker')} is on both sides, though the split"

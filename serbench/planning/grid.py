@@ -8,11 +8,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from serbench.benchmark.model import Chain, Condition, Experiment, joined
-from serbench.cache.keys import Keys, digest
+from serbench.cache.digests import digest
+from serbench.cache.keys import Keys
 from serbench.components.base import defines
 from serbench.components.classifier import Classifier
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
+from serbench.errors import blaming
 from serbench.planning.copies import Block, CopyPlanner
 from serbench.planning.folds import CheckedFold, Side
 from serbench.planning.pools import Pool
@@ -148,7 +150,9 @@ class Grid:
     def _learner(self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier], keep: bool) -> Learner:
         views = [View.of(self._keys, choice) for choice in features]
         first, *others = features
-        if classifier.component.wants_frames() and not others and defines(first.component, "extract_frames"):
+        with blaming(classifier.spec.name):
+            wants_frames = classifier.component.wants_frames()
+        if wants_frames and not others and defines(first.component, "extract_frames"):
             views.append(View.of(self._keys, first, frames=True))
         key = digest(self._keys.of(classifier.component), self._seed, keep, *(view.key for view in views))
         return Learner(key, classifier, tuple(views), keep)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from serbench.cache.keys import digest
+from serbench.cache.digests import digest
 from serbench.cache.store import Store
 from serbench.errors import RunError
 from serbench.reporting import figures

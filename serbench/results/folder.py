@@ -44,7 +44,7 @@ def make_folder(out: Path | None, stem: str, started: datetime) -> Path:
 
 
 @contextmanager
-def filling(folder: Path) -> Iterator[Path]:
+def filling(folder: Path, keep_empty: bool) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` if the block succeeds, run.json last."""
     try:
         scratch = Path(tempfile.mkdtemp(prefix=_UNFINISHED, dir=folder))
@@ -61,6 +61,9 @@ def filling(folder: Path) -> Iterator[Path]:
         raise RunError(f"cannot write the run folder {folder}: {error.strerror or error}") from None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+        if not keep_empty and _is_empty(folder):
+            with suppress(OSError):
+                folder.rmdir()
 
 
 def _is_empty(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from serbench.audio import SHORTEST_SAMPLES
-from serbench.cache.keys import seed_from
+from serbench.cache.digests import seed_from
 from serbench.components.augmenter import Augmenter, Draw
 from serbench.components.snr import Level
 from serbench.errors import summary

@@ -7,8 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serbench.audio import ALL_SILENCE, NOT_FINITE, RATE, AudioError, as_clip, decode, duration, first_sound, read_audio
-from serbench.cache.keys import digest
+from serbench.audio import (
+    ALL_SILENCE,
+    NOT_FINITE,
+    RATE,
+    AudioError,
+    as_clip,
+    decode,
+    duration,
+    first_sound,
+    is_silent,
+    read_audio,
+)
+from serbench.cache.digests import digest
 from serbench.pauses import sounding_stretches
 
 FULL_SCALE = 0.999
@@ -49,7 +60,9 @@ def clip_facts(span: Span) -> Facts:
     decoded = decode(Path(span.file), span.start, span.end)
     if span.end is not None and len(decoded.channels) / decoded.rate < span.end - span.start - END_SLACK_SECONDS:
         raise AudioError(f"runs past the end of the file at {duration(Path(span.file)):.2f} s; times are in seconds")
-    samples = as_clip(decoded.mono())
+    if is_silent(samples := decoded.mono()) and not is_silent(decoded.channels[:, 0]):
+        raise AudioError("has channels that cancel each other out; keep one of them")
+    samples = as_clip(samples)
     # One sample at full scale is only a normalised peak. Three in a row are a flattened one.
     full = np.abs(decoded.channels) >= FULL_SCALE
     clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())

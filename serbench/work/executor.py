@@ -4,7 +4,10 @@ That is what makes predictions independent of the worker count, and keeps a cras
 last for one run, so they never hold code older than the cache keys describe.
 """
 
+import os
 import signal
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -110,7 +113,9 @@ class Executor:
         from loky import ProcessPoolExecutor
 
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(self.jobs, initializer=_start_worker, env=_ENVIRONMENT)
+            self._pool = ProcessPoolExecutor(
+                self.jobs, initializer=_start_worker, initargs=[os.getpid()], env=_ENVIRONMENT
+            )
         try:
             future: Future[Any] = self._pool.submit(_call, task)
         except BrokenExecutor:
@@ -130,8 +135,16 @@ class Executor:
                 self._notices.note(text)
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
+    threading.Thread(target=_end_with_parent, args=[parent], daemon=True).start()
+
+
+def _end_with_parent(parent: int) -> None:
+    """A main process that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def _call(task: Task) -> tuple[Any, list[str]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from serbench.audio import AudioError
-from serbench.cache.keys import digest, seed_from
+from serbench.cache.digests import digest, seed_from
 from serbench.cache.packs import Slot, write_packs
 from serbench.cache.store import Store
 from serbench.components.base import defines

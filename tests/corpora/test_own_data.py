@@ -63,7 +63,8 @@ SAVED = {
     "title and blanks": "My calls, by file,,\n,,,,,,\n\n" + CLEAN.replace("\n", ",,\n,,,,,,\n\n"),
     "backslashes": CLEAN.replace("audio/", ".\\audio\\"),
     "clock times": CLEAN.replace("1.25", "00:00:01.250"),
-    "pasted twice": CLEAN + CLEAN,
+    "pasted twice": CLEAN + CLEAN.replace("file,emotion", "File,Emotion"),
+    "gender": CLEAN.replace("sex", "Gender"),
 }
 
 
@@ -99,6 +100,10 @@ def test_a_corpus_of_unknown_layout_reads_a_table_with_its_own_words(read):
         ("audio/one.wav", "", "line 2: this row names no file"),
         ("audio/one.wav", "audio/two.wav", "two.wav cannot be opened"),
         ("audio/", "C:\\calls\\", "Set `root`"),
+        (",end,", ",stop,", "{columns: {end: 'stop'}}"),
+        ("start,end", "Start (s),End (s)", "has 'start (s)' but no 'start'"),
+        ("José,male", "3,female", "speaker 3 is both"),
+        ("1.25", "1e999", "is no time"),
         ("1.25", "soon", "line 4: 'soon' is no time"),
         ("1.25", "0.2", "line 4: its end"),
         ("1.25", "1250", "past the end of the file"),
@@ -151,13 +156,32 @@ def test_folders_are_read_by_their_pattern(tmp_path, pattern, paths, expected):
     assert clips[["utterance", "speaker", "emotion", "sex"]].values.tolist() == expected
 
 
-def test_different_recordings_with_the_same_ending_keep_their_whole_paths(tmp_path):
-    for day in (1, 2):
-        write_audio(tmp_path / "folders" / f"day{day}" / "ann" / "sad" / "a.wav", tone(seed=day))
-    assert serbench.inspect("folders", data=tmp_path).clips["utterance"].tolist() == [
-        "day1/ann/sad/a.wav",
-        "day2/ann/sad/a.wav",
+def test_sessions_are_never_taken_for_speakers(tmp_path):
+    for seed, speaker in enumerate(["ann", "bob"]):
+        write_audio(tmp_path / "folders" / speaker / "day1" / "sad" / f"{seed}.wav", tone(seed=seed))
+    with pytest.raises(serbench.InputError, match="Write the whole path"):
+        serbench.inspect("folders", data=tmp_path)
+    clips = serbench.inspect({"folders": {"pattern": "{speaker}/*/{emotion}/*"}}, data=tmp_path).clips
+    assert clips[["utterance", "speaker"]].values.tolist() == [
+        ["ann/day1/sad/0.wav", "ann"],
+        ["bob/day1/sad/1.wav", "bob"],
     ]
+
+
+def test_overlapping_stretches_of_a_file_stay_on_one_side(study):
+    rows = "".join(
+        f"emodb/{file.name},{file.stem[5]},{file.stem[:2]},{start},{start + 0.15}\n"
+        for file in study.emodb.iterdir()
+        for start in (0, 0.05, 0.15)
+    )
+    (study.data / "windows.csv").write_text(f"file,emotion,speaker,start,end\n{rows}")
+    predictions = study.write(corpora=[{"table": {"path": "windows.csv"}}], split="holdout").run().predictions
+    assert set(predictions.groupby(["fold", predictions["utterance"].str.partition("@")[0]]).size()) == {3}
+
+
+@pytest.mark.parametrize("mark", ["#N/A", "unknown", "?"])
+def test_a_mark_for_a_missing_speaker_is_no_speaker(read, mark):
+    assert read(CLEAN.replace("José", mark))[1][1] == ""
 
 
 @pytest.mark.parametrize(

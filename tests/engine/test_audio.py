@@ -49,6 +49,8 @@ def spoiled(study):
     file(17).write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n")
     file(18).symlink_to("gone.wav")
     write_audio(file(19), tone(20, seconds=601, rate=200), 200)
+    file(20).write_bytes(file("00").read_bytes()[:3000])
+    write_audio(file(21), np.column_stack([tone(), -tone()]), subtype="FLOAT")
     reasons = [
         "unreadable",
         "empty",
@@ -60,6 +62,8 @@ def spoiled(study):
         "LFS",
         "opened",
         "limit",
+        "cut short",
+        "cancel",
     ]
     return {file(10 + number).name: reason for number, reason in enumerate(reasons)}
 
@@ -116,3 +120,10 @@ def test_an_absent_optional_corpus_is_skipped_unless_nothing_is_left(study):
     assert workload.cells == 1
     assert [entry.corpus for entry in workload.notices.left_out] == ["later"]
     assert "nothing to run" in str(study.write(corpora=[absent]).refusal())
+
+
+def test_a_video_or_a_name_that_is_not_text_is_refused_by_name(study):
+    (study.emodb / "03a07Wa.mp4").write_text("video")
+    shutil.copy(study.emodb / "03a00Wa.wav", bytes(study.emodb) + b"/caf\xe9.wav")
+    first, second = study.write().refusal().problems
+    assert ("not UTF-8" in first, "03a07Wa.mp4 is unreadable" in second) == (True, True)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+import serbench
+from serbench.cache.files import file_key, sampled_digest
 from serbench.cache.store import Store
 from support import tone, work, write_audio
 
@@ -146,3 +148,45 @@ def test_an_entry_comes_back_as_it_went_in(tmp_path):
     for stored, array in zip(store.get("some/entry"), arrays, strict=True):
         np.testing.assert_array_equal(stored, array, strict=True)
     assert store.names_in("some") == ["some/entry"]
+
+
+def test_classes_from_a_factory_and_data_loaded_at_import_have_keys_of_their_own(study):
+    def widths(made, loaded):
+        (study.folder / "width.txt").write_text(str(loaded))
+        study.plugin(f"""
+            from pathlib import Path
+
+            WIDTH = int(Path(__file__).with_name("width.txt").read_text())
+
+            class Loaded(serbench.FeatureSet):
+                def extract(self, samples):
+                    return samples[:WIDTH]
+
+            def first(width):
+                class First(serbench.FeatureSet):
+                    def extract(self, samples):
+                        return samples[:width]
+                return First
+
+            @serbench.hookimpl
+            def serbench_feature_sets():
+                return {{"one": first(1), "made": first({made}), "loaded": Loaded}}
+        """)
+        return [
+            serbench.extract("emodb", name, plugins=["mine.py"], jobs=1).shape[1] for name in ("one", "made", "loaded")
+        ]
+
+    assert widths(2, 3) == [1, 2, 3]
+    assert widths(2, 4) == [1, 2, 4]
+    assert widths(5, 4) == [1, 5, 4]
+
+
+def test_a_large_noise_file_keeps_its_key_when_copied_and_loses_it_when_edited_anywhere(tmp_path):
+    store, content = Store.open(tmp_path), bytearray(np.random.default_rng(0).bytes(2_000_000))
+    for name in ("a", "b"):
+        (tmp_path / name).write_bytes(content)
+    before = file_key(store, tmp_path / "a", sampled=True)
+    assert file_key(store, tmp_path / "b", sampled=True) == before
+    content[50_000] ^= 1
+    (tmp_path / "a").write_bytes(content)
+    assert sampled_digest(tmp_path / "a") == before != file_key(store, tmp_path / "a", sampled=True)

@@ -179,3 +179,20 @@ def test_an_installed_plugin_registers_by_entry_point_and_a_broken_one_stops_not
     monkeypatch.syspath_prepend(site)
     assert study.write(features=["peak"]).run().ok
     assert "extra_absent" in str(study.write(features=["lost"]).refusal())
+
+
+def test_an_augmenter_inside_another_gets_its_snr_levels(study):
+    study.plugin("""
+        class Wrapped(serbench.Augmenter):
+            inner: serbench.Augmenter
+
+            def apply(self, samples, draw):
+                return self.inner.apply(samples, draw)
+
+        @serbench.hookimpl
+        def serbench_augmenters():
+            return {"wrapped": Wrapped}
+    """)
+    top = {"conditions": {"noisy": [{"wrapped": {"inner": {"white_noise": {"snr_db": [-30, 60]}}}}]}}
+    scores = study.write(top, test=["noisy"], classifiers=["lr"]).run().scores
+    assert scores["uar"].tolist() == pytest.approx([1 / 3, 1], abs=0.15)

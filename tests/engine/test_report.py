@@ -30,7 +30,9 @@ def run(tmp_path_factory):
                 rows.append([file.name, label, name, "fm"[speaker % 2], HOSTILE[take]])
     with (study.data / "calls.csv").open("w", newline="") as file:
         csv.writer(file).writerows(rows)
-    broken = {"sklearn": {"estimator": "sklearn.svm.SVC", "options": {"kernel": "</table><script>alert(1)</script>"}}}
+    broken = {
+        "sklearn": {"estimator": "sklearn.svm.SVC", "options": {"class_weight": {"<script>alert(1)</script>": 2}}}
+    }
     lists = {
         "corpora": [{"table": {"path": "calls.csv", "name": "[red]a_b&c"}}],
         "test": ["clean", *TOP["conditions"]],

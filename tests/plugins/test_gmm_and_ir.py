@@ -164,6 +164,7 @@ def test_every_classifier_runs_with_every_native_feature_set_under_noise(study):
     ("options", "message"),
     [
         ({"estimator": "sklearn.ensemble.Forrest"}, "cannot import"),
+        ({"estimator": "sklearn.svm.SVC", "options": {"C": "much"}}, "must be a float"),
         ({"estimator": "os.getcwd"}, "not a class with fit"),
         ({"estimator": "sklearn.linear_model.Ridge"}, "not a classifier"),
         ({"estimator": "sklearn.svm.SVC", "options": {"kernal": "rbf"}}, "Did you mean 'kernel'"),

@@ -140,3 +140,10 @@ def test_held_out_noise_that_another_condition_trains_on_is_refused(street):
         "held": [{"noise_files": {"path": "street"}}],
     }
     assert "'all' hears it" in str(street.write({"conditions": conditions}, train=["all"], test=["held"]).refusal())
+
+
+def test_an_mp3_of_a_recording_that_is_there_too_is_never_drawn(street):
+    street.run()
+    for file in list((street.data / "street").rglob("*.wav")):
+        write_audio(street.data / "street" / "mp3" / f"{file.stem}.mp3", serbench.read_audio(file))
+    assert street.plan().fits_to_run == 0

@@ -27,7 +27,10 @@ def crop(recording: serbench.Recording, length: int, rng: np.random.Generator) -
         offsets = list(chain(range(first, last, length), [last], range(0, first, length)))
     best, best_share = None, 0.0
     for tried, offset in enumerate(offsets, 1):
-        noise = _stretch(recording, offset, length, size)
+        try:
+            noise = _stretch(recording, offset, length, size)
+        except serbench.AudioError as error:
+            raise serbench.AudioError(f"the noise {recording.path} {error}") from None
         share = np.count_nonzero(noise[1:] != noise[:-1]) / length
         if share > best_share and np.isfinite(noise).all():
             best, best_share = noise, share

@@ -60,12 +60,17 @@ class Sklearn(serbench.Classifier):
         estimator = self.build(0)
         if self._is_sklearns and not is_classifier(estimator):
             raise serbench.InputError(f"{self.estimator} is not a classifier")
+        if self._is_sklearns and hasattr(estimator, "_parameter_constraints"):
+            try:
+                estimator._validate_params()  # what its fit() does first
+            except ValueError as error:
+                raise serbench.InputError(str(error)) from None
 
     def cache_identity(self) -> dict[str, Any]:
         return dict(self) | {"class": self._class}
 
     def build(self, seed: int) -> Any:
-        estimator = self._class(**self.options)
+        estimator = self._class(**{name: None if value == "None" else value for name, value in self.options.items()})
         if "random_state" not in self.options and hasattr(estimator, "random_state"):
             estimator.random_state = seed
         return estimator
