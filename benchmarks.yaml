@@ -15,8 +15,12 @@ experiments:
   baseline:
     corpora: [demo, {emodb: {optional: true}}, {cremad: {optional: true}}]
     split: leave_one_speaker_out
-    features: [mfcc_d_a]
-    classifiers: [lr, svm, {svm: {kernel: rbf, C: {grid: [1, 10]}}}, majority]
+    features: [mfcc_d_a]            # with the `pretrained` extra, add pretrained: it is by far the best
+    classifiers:
+      - lr
+      - svm: {kernel: rbf, C: {grid: [1, 10]}}    # a grid reports each value
+      - svm: {C: {tune: [0.01, 1]}}               # tuning picks one inside each training fold
+      - majority
 
   # Does training on noisy copies help in noise? An inner list is stacked into one training set.
   noise:
@@ -39,7 +43,8 @@ experiments:
   #   {table: {path: calls.csv, name: calls}}   or   {folders: {path: calls, pattern: "{speaker}/{emotion}/*"}}
   merged:
     corpora: [{integrated: {name: studios, of: [demo, {demo: {studio: b}}]}}, {ravdess: {optional: true}}]
-    features: [mfcc_d_a]
+    normalize: speaker              # uses unlabelled test audio, so it is marked and ranked apart
+    features: [[mfcc_d_a, ec2010]]  # an inner list is concatenated
     classifiers: [lr]
 
   # Does a model carry over to another corpus? Here the corpora are three synthetic studios.

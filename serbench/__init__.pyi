@@ -7,8 +7,10 @@ from .api import (
     inspect as inspect,
     list_components as list_components,
     plan as plan,
+    predict as predict,
     report as report,
     run as run,
+    train as train,
 )
 from .audio import (
     RATE as RATE,
@@ -19,6 +21,7 @@ from .audio import (
     read_audio as read_audio,
 )
 from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
+from .components.base import NameOrPath as NameOrPath
 from .components.classifier import (
     Classifier as Classifier,
     EstimatorModel as EstimatorModel,

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from serbench.benchmark.conditions import conditions_named
-from serbench.benchmark.load import inline_choice, load_benchmark, standalone_registry
+from serbench.benchmark.load import data_folder, inline_choice, load_benchmark, parse_benchmark, standalone_registry
 from serbench.benchmark.model import Condition
 from serbench.catalogue import catalogue
 from serbench.components.augmenter import Role
@@ -20,14 +20,19 @@ from serbench.corpus.fetching import about_source, download
 from serbench.corpus.files import find_audio
 from serbench.corpus.inspection import Inspection, inspection
 from serbench.errors import InputError, Problems, RunError, blaming
+from serbench.models.choosing import benchmark_source, choose_combination
+from serbench.models.file import ModelFile
+from serbench.models.predicting import predict_files
+from serbench.models.training import train_model
 from serbench.notices import Notices
 from serbench.options import unknown
 from serbench.planning.plan import make_plan
 from serbench.reporting.write import write_report
+from serbench.results.columns import RECORD
 from serbench.results.differences import differences
 from serbench.results.folder import check_out, filling, make_folder
 from serbench.results.results import Results
-from serbench.results.tables import check_table_path, write_table
+from serbench.results.tables import check_new_file, check_table_path, new_file, write_table
 from serbench.running.listening import write_copies
 from serbench.running.run import Stopwatch, run_plan
 from serbench.running.table import feature_table
@@ -148,6 +153,75 @@ def compare(first: PathLike, second: PathLike, *, out: PathLike | None = None) -
     return table
 
 
+def train(
+    run: PathLike,
+    *,
+    out: PathLike,
+    experiment: str | None = None,
+    corpus: str | None = None,
+    features: str | None = None,
+    classifier: str | None = None,
+    train: str | None = None,
+    data: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Fit a run's leader on all its data, and save it. Names as in scores.csv narrow the choice.
+
+    Returns the model's description. Like a run, it imports the plugin files that the run's benchmark named.
+    """
+    results, problems, target = Results(run), Problems(), Path(out).expanduser()
+    check_new_file(target)
+    wanted = {
+        "experiment": experiment,
+        "corpus": corpus,
+        "features": features,
+        "classifier": classifier,
+        "train": train,
+    }
+    combination = choose_combination(results, wanted)
+    source = benchmark_source(results.record, combination)
+    benchmark = parse_benchmark(source, results.folder / RECORD, _path(data), (), problems)
+    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+        content = train_model(session, benchmark, combination, results.record)
+    with new_file(target) as partial:
+        partial.write_bytes(content)
+    return ModelFile.open(target).about | session.notices.as_record()
+
+
+def predict(
+    model: PathLike,
+    audio: PathLike | Iterable[PathLike],
+    *,
+    out: PathLike | None = None,
+    plugins: Iterable[PathLike] = (),
+    trust: Iterable[str] = (),
+    data: PathLike | None = None,
+    skip_bad_audio: bool = False,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Label recordings, or folders of them: a row each, with `file`, `predicted` and a score per emotion.
+
+    `trust` names packages, such as xgboost, whose objects the model may hold. `attrs` has `left_out` and `notes`.
+    """
+    file, problems = ModelFile.open(Path(model).expanduser()), Problems()
+    registry = standalone_registry(
+        data_folder(_path(data), Path(file.about.get("data", "data"))), map(Path, plugins), problems
+    )
+    if target := _path(out):
+        with problems.gathering():
+            check_table_path(target)
+    with open_session(problems, _path(cache), jobs, progress, skip_bad_audio) as session:
+        table = predict_files(session, registry, file, _paths(audio), _names(trust))
+    table.attrs = session.notices.as_record()
+    if target:
+        write_table(table.set_index("file"), target)
+    return table
+
+
 def inspect(
     corpus: str | dict[str, Any],
     *,
@@ -220,9 +294,8 @@ def augment(
         conditions = conditions_named(condition, benchmark.conditions)
     if role not in get_args(Role):
         problems.add(unknown("role", role, get_args(Role)))
-    paths = [Path(audio)] if isinstance(audio, str | Path) else list(map(Path, audio))
     with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
-        written = write_copies(session, conditions, paths, Path(out).expanduser(), benchmark.seed, role)
+        written = write_copies(session, conditions, _paths(audio), Path(out).expanduser(), benchmark.seed, role)
     written.attrs = session.notices.as_record()
     return written
 
@@ -251,6 +324,10 @@ def init(path: PathLike = "benchmarks.yaml") -> Path:
 
 def _path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path).expanduser()
+
+
+def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | Path) else paths)]
 
 
 def _names(names: str | Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Importing a plugin file, and the modules beside it, as they are on disk now."""
 
-import hashlib
+import re
 import sys
 from importlib import invalidate_caches
 from pathlib import Path
@@ -22,14 +22,17 @@ def forget_plugin_folders() -> None:
     invalidate_caches()
 
 
-def import_plugin_file(path: Path) -> ModuleType:
-    """Run the file as a module. It may import its neighbours, which never shadow an installed library."""
+def import_plugin_file(path: Path, position: int = 0) -> ModuleType:
+    """Run the file as a module. It may import its neighbours, which never shadow an installed library.
+
+    `position` counts the earlier plugin files of the same name.
+    """
     if not path.is_file():
         raise InputError(f"the plugin file {path} does not exist")
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
         _added_folders.append(path.parent)
-    module = ModuleType(f"serbench_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module = ModuleType(_module_name(path, position))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     # Bytecode is matched to source by size and whole seconds, so it can outlive a quick edit to a neighbour.
@@ -41,3 +44,8 @@ def import_plugin_file(path: Path) -> ModuleType:
     finally:
         sys.dont_write_bytecode = previous
     return module
+
+
+def _module_name(path: Path, position: int) -> str:
+    """Saved models name their classes by it, so it does not depend on the file's folder."""
+    return "serbench_file_" + re.sub(r"\W", "_", path.stem) + f"_{position}" * bool(position)

@@ -13,9 +13,12 @@ from pydantic import BaseModel, ValidationError
 
 from serbench import hooks
 from serbench.components.base import Component
+from serbench.components.classifier import Classifier
 from serbench.components.corpus import Corpus
 from serbench.components.snr import SnrDb
+from serbench.components.tuning import Tuned
 from serbench.errors import InputError, Problems, blaming
+from serbench.grids import expand
 from serbench.options import ComponentError, Fault, as_text, label, name_and_options, option_faults, unknown
 from serbench.plugin_files import forget_plugin_folders, import_plugin_file
 
@@ -78,9 +81,10 @@ class Registry:
                     self._register(entry.load(), entry.value)
             except InputError as error:
                 self.installed_problems.extend(error.problems)
-        for path in dict.fromkeys(setting.plugin_files):
+        files = list(dict.fromkeys(setting.plugin_files))
+        for position, path in enumerate(files):
             try:
-                module = import_plugin_file(path)
+                module = import_plugin_file(path, sum(earlier.stem == path.stem for earlier in files[:position]))
                 with blaming(path.name):
                     self._register(module, path.name)
             except InputError as error:
@@ -130,6 +134,8 @@ class Registry:
         name, options = name_and_options(written, hooks.NOUNS[kind])
         cls = self._find(kind, name)
         spec = Spec(self.setting, kind, name, options)
+        if candidates := self._candidates(kind, name, options):
+            return cast(Choice[C], self._tuned(cast(Spec[Classifier], spec), candidates))
         if issubclass(cls, Corpus):
             own = str(options.get("name") or name)
             options = {"path": own if (self.data / own).exists() else name, **options}
@@ -140,6 +146,32 @@ class Registry:
             cause = error.__cause__
             raise cause if isinstance(cause, ComponentError) else ComponentError(Fault((), str(error))) from None
         return Choice(spec, cast(C, component), self._label(name, component))
+
+    def _candidates(
+        self, kind: type[Component], name: str, options: dict[str, Any]
+    ) -> list[tuple[Any, dict[str, Any]]]:
+        """Each combination of the `tune` lists in a component's options, if it has any."""
+        try:
+            candidates = [candidate for candidate in expand({name: options}, "tune") if candidate[1]]
+        except InputError as error:
+            raise ComponentError(Fault((name,), str(error))) from None
+        if candidates and kind is not Classifier:
+            raise ComponentError(
+                Fault((name,), "only a classifier's options can be tuned. Use `grid` to try each value.")
+            )
+        return candidates
+
+    def _tuned(self, spec: Spec[Classifier], candidates: list[tuple[Any, dict[str, Any]]]) -> Choice[Classifier]:
+        components = tuple(self.choose(Classifier, written).component for written, _ in candidates)
+        settings = tuple(label("", own)[1:-1] for _, own in candidates)
+        tuned = {
+            option: value for option, value in spec.options.items() if value != candidates[0][0][spec.name][option]
+        }
+        return Choice(
+            spec,
+            Tuned(candidates=components, settings=settings),
+            label(spec.name, self._changed(components[0]) | tuned),
+        )
 
     def _validate(self, cls: type[Component], name: str, options: dict[str, Any]) -> Component:
         try:
@@ -159,6 +191,10 @@ class Registry:
     def _label(self, name: str, component: Component) -> str:
         if isinstance(component, Corpus) and component.name:
             return component.name
+        return label(name, self._changed(component))
+
+    def _changed(self, component: Component) -> dict[str, Any]:
+        """The options that differ from their defaults."""
         fields = type(component).model_fields
         hidden = Corpus.model_fields if isinstance(component, Corpus) else {}
         changed = {}
@@ -168,7 +204,7 @@ class Registry:
                 self.plain(field.get_default(call_default_factory=True))
             ):
                 changed[option] = value
-        return label(name, changed)
+        return changed
 
     def name_of(self, component: Component) -> str:
         names = (name for classes in self.classes.values() for name, cls in classes.items() if cls is type(component))

@@ -5,7 +5,6 @@ from itertools import islice, product
 from typing import Any, Literal, TypeVar
 
 from serbench.benchmark.conditions import conditions_named
-from serbench.benchmark.grid import MOST_ENTRIES
 from serbench.benchmark.model import CLEAN, Condition, Experiment, joined
 from serbench.benchmark.reader import Value
 from serbench.components.base import Component
@@ -15,6 +14,7 @@ from serbench.components.features import FeatureSet
 from serbench.components.split import Split
 from serbench.emotions import canonical_emotion
 from serbench.errors import InputError
+from serbench.grids import MOST_ENTRIES
 from serbench.options import shown, unknown
 from serbench.registry import Choice, Registry
 

@@ -32,6 +32,12 @@ def load_benchmark(file: Path, data: Path | None, only: Collection[str] | None, 
             source = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}. `serbench init` writes a benchmark file.") from None
+    return parse_benchmark(source, file, data, only, problems)
+
+
+def parse_benchmark(
+    source: bytes | str, file: Path, data: Path | None, only: Collection[str] | None, problems: Problems
+) -> Benchmark:
     document = Document(source, str(file), problems)
     root = Value(document, document.value)
     keys = root.mapping(KEYS)

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from serbench.benchmark.document import Document
-from serbench.benchmark.grid import expand
 from serbench.components.base import Component
 from serbench.errors import InputError
+from serbench.grids import expand
 from serbench.options import ComponentError, Place, expectation, shown, unknown
 from serbench.registry import Choice, Registry
 

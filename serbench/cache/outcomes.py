@@ -13,26 +13,31 @@ from serbench.cache.store import Store
 
 
 class Outcome(NamedTuple):
-    """Predictions as positions in the fit's sorted emotions, and their scores (no columns unless they are kept)."""
+    """Predictions as positions in the fit's sorted emotions, and their scores (no columns unless they are kept).
+
+    `chosen` is what a tuned classifier chose.
+    """
 
     predicted: np.ndarray
     scores: np.ndarray
+    chosen: str
 
 
 def read_outcomes(store: Store, fit: str) -> dict[str, Outcome]:
     """By the test set's key."""
     outcomes = {}
-    for keys, offsets, predicted, scores in filter(None, map(store.get, store.names_in(_folder(fit)))):
+    for keys, offsets, predicted, scores, chosen in filter(None, map(store.get, store.names_in(_folder(fit)))):
         for key, span in zip(keys.tolist(), map(slice, offsets[:-1].tolist(), offsets[1:].tolist()), strict=True):
-            outcomes[key.decode()] = Outcome(predicted[span], scores[span])
+            outcomes[key.decode()] = Outcome(predicted[span], scores[span], chosen.item())
     return outcomes
 
 
 def add_outcomes(store: Store, fit: str, outcomes: Mapping[str, Outcome]) -> None:
     keys = np.array(list(outcomes), KEY)
-    predicted, scores = zip(*outcomes.values(), strict=True)
+    predicted, scores, chosen = zip(*outcomes.values(), strict=True)
     offsets = np.cumsum([0, *map(len, predicted)])
-    store.put(f"{_folder(fit)}/{digest(keys)}", keys, offsets, np.concatenate(predicted), np.concatenate(scores))
+    arrays = keys, offsets, np.concatenate(predicted), np.concatenate(scores), np.array(chosen[0])
+    store.put(f"{_folder(fit)}/{digest(keys)}", *arrays)
 
 
 def _folder(fit: str) -> str:

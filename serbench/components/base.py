@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     ModelWrapValidatorHandler,
     ValidationInfo,
@@ -65,6 +66,15 @@ class Component(BaseModel):
         if isinstance(value, bool) and not isinstance(parsed, bool):  # pydantic would read `true` as 1
             raise ValueError(f"should not be {str(value).lower()}")
         return _anchored(parsed, info.context.data) if info.context else parsed
+
+
+def _folder_or_name(value: Any, info: ValidationInfo) -> Any:
+    data = info.context.data if info.context else Path()
+    return Path(value) if isinstance(value, str) and _anchored(Path(value), data).exists() else value
+
+
+NameOrPath = Annotated[str | Path, BeforeValidator(_folder_or_name)]
+"""An option type: a `Path` if the text names something that exists, from the data folder; else the text."""
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """A feature set: from samples to one vector, and optionally to a sequence of frames."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,14 @@ class FeatureSet(Component):
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
         """Opt in: a (frames, values) array, for classifiers that model frames."""
         raise NotImplementedError
+
+    def uses_gpu(self) -> bool:
+        """Opt in: run in one worker only, so that the GPU holds one copy of a model."""
+        return False
+
+    def pinned_options(self) -> dict[str, Any]:
+        """Opt in: options that a saved model adds, to get these very features later, such as a model's revision."""
+        return {}
 
     def column_names(self) -> Sequence[str] | None:
         """Opt in: a name for each value of the vector."""

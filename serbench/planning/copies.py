@@ -49,6 +49,13 @@ class Block:
     def __len__(self) -> int:
         return sum(len(rows) for _, rows in self.stretches)
 
+    @property
+    def needed(self) -> tuple[Stretch, ...]:
+        """The stretches whose features it takes: under `normalize`, those of its whole pool."""
+        if not (groups := self.side.pool.groups):
+            return self.stretches
+        return tuple(Stretch(copies, np.flatnonzero(groups[copies.manifest] >= 0)) for copies, _ in self.stretches)
+
     def name_of(self, position: int) -> str:
         """The recording at a position in the stack, for a message."""
         copies, row = [(copies, row) for copies, rows in self.stretches for row in rows][position]
@@ -78,7 +85,13 @@ class CopyPlanner:
 
     def _keyed_stretches(self, side: Side, chain: Chain, role: Role) -> list[tuple[Stretch, str]]:
         stretches = [Stretch(self.copies(manifest, chain, role), rows) for manifest, rows in side.parts]
-        return [(stretch, digest(stretch.copies.chain_key, stretch.copies.keys[stretch.rows])) for stretch in stretches]
+        groups = side.pool.groups
+
+        def key(copies: Copies, rows: np.ndarray) -> str:
+            normalised_by = (groups[copies.manifest], copies.keys[groups[copies.manifest] >= 0]) if groups else ()
+            return digest(copies.chain_key, copies.keys[rows], *normalised_by)
+
+        return [(stretch, key(*stretch)) for stretch in stretches]
 
     def _chain_links(self, chain: Chain) -> tuple[Link, ...]:
         """Seeds come from names and levels, not from code, so an upgrade does not change the noise."""

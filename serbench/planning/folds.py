@@ -61,7 +61,7 @@ def draw_folds(pool: Pool, split: Choice[Split], seed: int, notices: Notices) ->
         )
     source = source_recordings(pool)
     distinct = clips.iloc[np.unique(source, return_index=True)[1]].reset_index(drop=True)
-    audit = _Audit(pool, split, source)
+    audit = _Audit(pool, split.component.speaker_independent, source)
     seed_globals(seed)
     with (
         blaming(subject := f"{split.label} on {pool.name}"),
@@ -79,6 +79,13 @@ def draw_folds(pool: Pool, split: Choice[Split], seed: int, notices: Notices) ->
     return folds
 
 
+def whole_fold(pool: Pool) -> CheckedFold:
+    """Every clip in training, for a model that will meet new speakers."""
+    audit = _Audit(pool, True, source_recordings(pool))
+    targets = audit.targets(np.ones(len(pool.clips), bool), by_speaker=not audit.unknown.any())
+    return CheckedFold(0, Side(pool, np.arange(len(pool.clips))), targets, {})
+
+
 def _mask(side: Any, size: int) -> np.ndarray:
     rows = np.asarray(side)
     if rows.dtype == bool and rows.shape == (size,):
@@ -94,10 +101,10 @@ def _mask(side: Any, size: int) -> np.ndarray:
 
 
 class _Audit:
-    def __init__(self, pool: Pool, split: Choice[Split], source: np.ndarray) -> None:
+    def __init__(self, pool: Pool, claims_independence: bool, source: np.ndarray) -> None:
         clips = pool.clips
         self.pool = pool
-        self.claims_independence = split.component.speaker_independent
+        self.claims_independence = claims_independence
         self.emotions, self.emotion = np.unique(clips["emotion"].to_numpy(str), return_inverse=True)
         self.recording = source
         self.unknown = (clips["speaker"] == "").to_numpy()
@@ -117,15 +124,18 @@ class _Audit:
                 f"fold {number} leaks: speaker {self._first(shared, 'speaker')} is on both sides, though the split"
                 " claims to be speaker-independent. Fix it, or set `speaker_independent = False` in its class."
             )
+        targets = self.targets(train, by_speaker=not shared.any())
+        if len(targets.emotions) < 2:
+            raise InputError(f"fold {number} would train on one emotion only ({targets.emotions[0]})")
+        return CheckedFold(number, Side(self.pool, np.flatnonzero(train)), targets, dict(self._tests(test, shared)))
+
+    def targets(self, train: np.ndarray, by_speaker: bool) -> Targets:
         present, emotion = np.unique(self.emotion[train], return_inverse=True)
-        if len(present) < 2:
-            raise InputError(f"fold {number} would train on one emotion only ({self.emotions[present[0]]})")
-        by_speaker = not shared.any() and len(np.unique(self.speaker[train])) > 1
+        by_speaker = by_speaker and len(np.unique(self.speaker[train])) > 1
         recording, group = (
             pd.factorize(codes[train])[0] for codes in (self.recording, self.speaker if by_speaker else self.recording)
         )
-        targets = Targets(tuple(self.emotions[present].tolist()), emotion, recording, group)
-        return CheckedFold(number, Side(self.pool, np.flatnonzero(train)), targets, dict(self._tests(test, shared)))
+        return Targets(tuple(self.emotions[present].tolist()), emotion, recording, group)
 
     def _tests(self, test: np.ndarray, shared: np.ndarray) -> Iterator[tuple[Side, bool]]:
         corpus = self.pool.dataset

@@ -113,8 +113,7 @@ class Grid:
         for features, classifier in product(experiment.features, experiment.classifiers):
             learner = self._learner(features, classifier, experiment.keep_scores)
             for stack, (corpora, sides) in product(experiment.train, trial.pairs.items()):
-                chains = tuple(chain for condition in stack for chain in condition.chains)
-                fits = [self._fit(learner, fold, chains) for fold, _ in sides]
+                fits = [self._fit(learner, fold, _chains(stack)) for fold, _ in sides]
                 manifests = [manifest for fold, side in sides for manifest, _ in (*fold.train.parts, *side.parts)]
                 columns = {
                     "experiment": experiment.name,
@@ -130,6 +129,11 @@ class Grid:
                     "train_patterns": round(sum(len(fit.train) for fit in fits) / len(fits)),
                 }
                 self.cells += self._cells(columns, experiment.test, sides, fits)
+
+    def whole_fit(self, experiment: Experiment, fold: CheckedFold) -> Fit:
+        """The fit of an experiment that has one combination."""
+        (features,), (classifier,), (stack,) = experiment.features, experiment.classifiers, experiment.train
+        return self._fit(self._learner(features, classifier, False), fold, _chains(stack))
 
     def _cells(
         self,
@@ -161,6 +165,10 @@ class Grid:
         block = self._block(fold.train, chains, "train")
         key = digest(learner.key, block.key, self._targets_key(fold))
         return self.fits.setdefault(key, Fit(key, learner, block, fold.targets))
+
+
+def _chains(stack: tuple[Condition, ...]) -> tuple[Chain, ...]:
+    return tuple(chain for condition in stack for chain in condition.chains)
 
 
 def _levels(condition: Condition) -> dict[float | None, tuple[Chain, ...]]:

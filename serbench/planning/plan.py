@@ -8,7 +8,7 @@ from serbench.corpus.datasets import Dataset, Datasets
 from serbench.corpus.manifest import Manifest
 from serbench.errors import InputError, blaming
 from serbench.planning.copies import CopyPlanner
-from serbench.planning.folds import draw_folds
+from serbench.planning.folds import draw_folds, whole_fold
 from serbench.planning.grid import Cell, Fit, Grid, Trial
 from serbench.planning.pools import check_emotions, make_pool
 from serbench.planning.unheard import check_unheard
@@ -55,6 +55,19 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
         raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *reasons)
     manifests = list(dict.fromkeys(manifest for trial in trials for manifest in trial.pool.manifests))
     return Plan(benchmark, manifests, trials, grid.cells, list(grid.fits.values()))
+
+
+def plan_whole_fit(session: Session, benchmark: Benchmark) -> Fit:
+    """For a benchmark of one combination: its fit on all the clips of all its corpora."""
+    session.problems.refuse_if_any()
+    (experiment,), datasets = benchmark.experiments, Datasets(session, benchmark.registry)
+    found = [datasets.require(choice.component).unless_empty() for choice in experiment.corpora]
+    _components_can_run(session, experiment)
+    session.problems.refuse_if_any()
+    grid = Grid(session.keys, CopyPlanner(session, benchmark.seed), benchmark.seed)
+    fit = grid.whole_fit(experiment, whole_fold(make_pool(experiment, found, session.notices)))
+    session.problems.refuse_if_any()
+    return fit
 
 
 def _datasets(session: Session, datasets: Datasets, experiment: Experiment) -> Iterator[Dataset]:

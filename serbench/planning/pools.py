@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from serbench.emotions import is_known_emotion
 from serbench.errors import InputError, count
 from serbench.notices import Notices
 from serbench.options import unknown
+
+FEWEST_TO_NORMALISE = 3  # two clips would always become -1 and 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,17 @@ class Pool:
     dataset: np.ndarray
     manifest: np.ndarray
     row: np.ndarray
+    normalize: str
+
+    @cached_property
+    def groups(self) -> dict[Manifest, np.ndarray]:
+        """Under `normalize`: for each row of each manifest, the number of its speaker or corpus, or -1 if unused."""
+        groups = {}
+        for position, manifest in enumerate(self.manifests if self.normalize != "none" else ()):
+            own = self.manifest == position
+            groups[manifest] = np.full(len(manifest.clips), -1)
+            groups[manifest][self.row[own]] = pd.factorize(self.clips[self.normalize][own])[0]
+        return groups
 
     @property
     def name(self) -> str:
@@ -98,12 +112,23 @@ def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Noti
             f"{experiment.name}: left out {count(int((~kept).sum()), 'clip')} of unshared emotions: {dropped}."
         )
     manifest = np.cumsum([0, *(len(own.members) for own in datasets)])[dataset] + member
-    pool = Pool(datasets, clips[kept].reset_index(drop=True), dataset[kept], manifest[kept], row[kept])
+    pool = Pool(
+        datasets, clips[kept].reset_index(drop=True), dataset[kept], manifest[kept], row[kept], experiment.normalize
+    )
     if len(found := pool.clips["emotion"].unique()) < 2:
         raise InputError(f"{pool.name} needs at least two emotions to tell apart, and has {', '.join(found) or 'none'}")
     if empty := [own.name for at, own in enumerate(datasets) if at not in pool.dataset]:
         raise InputError(f"{empty[0]} has no clip of the chosen emotions")
     _refuse_overlap(pool)
+    if pool.normalize == "speaker":
+        sizes = pool.clips.groupby(["corpus", "speaker"]).size()
+        if few := [key for key, size in sizes.items() if size < FEWEST_TO_NORMALISE or not key[1]]:
+            who = (
+                f"speaker {few[0][1]} of {few[0][0]} has fewer"
+                if few[0][1]
+                else f"{few[0][0]} has clips with no speaker"
+            )
+            raise InputError(f"`normalize: speaker` needs {FEWEST_TO_NORMALISE} clips of each speaker, and {who}")
     return pool
 
 

@@ -32,8 +32,9 @@ SCORE_COLUMNS = (
     "chance",
     "train_patterns",
     "synthetic",
+    "tuned",
 )
-TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason")
+TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason", "tuned")
 
 
 def score_column(emotion: str) -> str:

@@ -1,7 +1,8 @@
 """Tables as files, in which users' text stays text."""
 
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +18,33 @@ _ACTIVE = ("=", "+", "-", "@", "\t", "\r")
 def check_table_path(path: Path) -> None:
     if path.suffix.lower() not in (".parquet", ".csv"):
         raise InputError(f"--out should end in .parquet or .csv, and {path} does not")
+    check_new_file(path)
+
+
+def check_new_file(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} exists. Remove it, or name another file with --out.")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """An indexed table as Parquet or CSV. The file appears whole or not at all."""
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A scratch path to write to. The file appears under its name whole, or not at all."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-            partial = Path(scratch, path.name)
-            if path.suffix.lower() == ".csv":
-                write_csv(table.reset_index(), partial)
-            else:
-                table.to_parquet(partial)
+            yield (partial := Path(scratch, path.name))
             partial.replace(path)
     except OSError as error:
         raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """An indexed table as Parquet or CSV."""
+    with new_file(path) as partial:
+        if path.suffix.lower() == ".csv":
+            write_csv(table.reset_index(), partial)
+        else:
+            table.to_parquet(partial)
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from serbench.cache.packs import Location, Slot, index_shelf
-from serbench.errors import count
+from serbench.errors import blaming, count
 from serbench.planning.copies import Copies, Stretch
 from serbench.planning.grid import View
 from serbench.session import Session
 from serbench.work.augmenting import Link
 from serbench.work.executor import Crash
 from serbench.work.extracting import Copy, ExtractTask, Source
+from serbench.work.tables import Table
 
 # A task is large enough to share decoding and rooms among its copies, and small enough to keep every core busy.
 TASK_CHAINS = 32
@@ -53,7 +54,9 @@ class FeatureStock:
     def extract(self) -> None:
         for view, shelves in self._missing().items():
             title = f"Extracting {view.features.label}" + (" frames" if view.frames else "")
-            for task, result in self._session.executor.run(title, self._tasks(view, shelves)):
+            with blaming(view.features.spec.name):
+                alone = view.features.component.uses_gpu()
+            for task, result in self._session.executor.run(title, self._tasks(view, shelves), alone):
                 if isinstance(result, Crash):
                     suspects = f"{task.spec.name} or an augmenter"
                     result = task.failed(f"{suspects} {result.reason} in a batch of {count(len(task.sources), 'clip')}")
@@ -63,6 +66,10 @@ class FeatureStock:
 
     def location(self, view: View, copies: Copies) -> Location:
         return self._locations[view, copies]
+
+    def table(self, views: Iterable[View], copies: Copies, groups: np.ndarray | None) -> Table:
+        vectors = tuple(self.location(view, copies) for view in views if not view.frames)
+        return Table(vectors, next((self.location(view, copies) for view in views if view.frames), None), groups)
 
     def failure(self, views: Iterable[View], stretches: Iterable[Stretch]) -> str | None:
         """Why some of these features are missing, with the first recording at fault; None if all are there."""

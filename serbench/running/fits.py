@@ -7,11 +7,13 @@ from functools import cache
 
 from serbench.cache.outcomes import read_outcomes
 from serbench.planning.copies import Block, Copies
-from serbench.planning.grid import Fit, Learner, View
+from serbench.planning.grid import Fit, View
+from serbench.planning.pools import Pool
 from serbench.running.features import FeatureStock
 from serbench.session import Session
 from serbench.work.executor import Crash
-from serbench.work.fitting import FitOrder, FitTask, Rows, Table
+from serbench.work.fitting import FitOrder, FitTask
+from serbench.work.tables import Rows
 
 TASKS_PER_WORKER = 16
 
@@ -36,7 +38,7 @@ def stock_for(session: Session, owed: Owed) -> FeatureStock:
     stock = FeatureStock(session)
     blocks = {(fit.learner.views, block): None for fit, tests in owed.items() for block in (fit.train, *tests.values())}
     for views, block in blocks:
-        stock.need(views, block.stretches)
+        stock.need(views, block.needed)
     return stock
 
 
@@ -45,7 +47,7 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
 
     @cache
     def lacks(views: tuple[View, ...], block: Block) -> str | None:
-        return stock.failure(views, block.stretches)
+        return stock.failure(views, block.needed)
 
     reasons: Reasons = {}
     ready: Owed = defaultdict(dict)
@@ -58,11 +60,12 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
                 ready[fit][key] = block
 
     fits = {fit.key: fit for fit in ready}
-    tasks = (_task(session, stock, seed, group) for group in _groups(ready, session.executor.jobs))
+    tasks = (fit_task(session, stock, seed, group) for group in _groups(ready, session.executor.jobs))
     for task, result in session.executor.run("Fitting", tasks):
         failures = task.failed(f"{task.spec.name} {result.reason}") if isinstance(result, Crash) else result
-        for (fit_key, key), (reason, row) in failures.items():
-            reasons[fit_key, key] = reason if row is None else f"{reason} on {fits[fit_key].tests[key].name_of(row)}"
+        for (fit_key, key), failure in failures.items():
+            where = "" if failure.row is None else f" on {fits[fit_key].tests[key].name_of(failure.row)}"
+            reasons[fit_key, key] = failure.reason + where
     return reasons
 
 
@@ -78,21 +81,21 @@ def _groups(ready: Owed, jobs: int) -> Iterator[Owed]:
             yield {fit: ready[fit] for fit in fits[start : start + size]}
 
 
-def _task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> FitTask:
+def fit_task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> FitTask:
+    """For fits of one learner."""
     learner = next(iter(group)).learner
-    numbers: dict[Copies, int] = {}
+    numbers: dict[tuple[Copies, Pool | None], int] = {}
 
     def rows(block: Block) -> Rows:
-        return tuple((numbers.setdefault(copies, len(numbers)), own) for copies, own in block.stretches)
+        pool = block.side.pool if block.side.pool.groups else None  # normalised tables are a pool's own
+        return tuple((numbers.setdefault((copies, pool), len(numbers)), own) for copies, own in block.stretches)
 
     orders = [
         FitOrder(fit.key, rows(fit.train), fit.targets, {key: rows(block) for key, block in tests.items()})
         for fit, tests in group.items()
     ]
-    tables = {number: _table(stock, learner, copies) for copies, number in numbers.items()}
+    tables = {
+        number: stock.table(learner.views, copies, pool.groups[copies.manifest] if pool else None)
+        for (copies, pool), number in numbers.items()
+    }
     return FitTask(session.store, learner.classifier.spec, seed, learner.keep_scores, tables, orders)
-
-
-def _table(stock: FeatureStock, learner: Learner, copies: Copies) -> Table:
-    vectors = tuple(stock.location(view, copies) for view in learner.views if not view.frames)
-    return Table(vectors, next((stock.location(view, copies) for view in learner.views if view.frames), None))

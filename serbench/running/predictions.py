@@ -17,8 +17,11 @@ from serbench.results.columns import CELL_COLUMNS, CLIP_COLUMNS, score_column
 GROUP_ROWS = 500_000
 
 
-def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> None:
-    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells."""
+def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[str, str]:
+    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells.
+
+    Returns what each tuned fit chose, by its key.
+    """
     fits = {part.fit for cell in cells.values() for part in cell.parts}
     emotions = sorted({emotion for fit in fits for emotion in fit.targets.emotions})
     scored = sorted({emotion for fit in fits if fit.learner.keep_scores for emotion in fit.targets.emotions})
@@ -32,6 +35,8 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> None:
     most_folds = max((len(cell.parts) for cell in cells.values()), default=1)
     outcomes = lru_cache(most_folds)(lambda fit: read_outcomes(store, fit))
 
+    chosen: dict[str, str] = {}
+
     @cache
     def positions(own: tuple[str, ...]) -> np.ndarray:
         return np.array([emotions.index(emotion) for emotion in own], np.int32)
@@ -39,6 +44,8 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> None:
     def outcome(part: Part) -> Outcome:
         if part.test.key not in (found := outcomes(part.fit.key)):
             raise store.lost()
+        if found[part.test.key].chosen:
+            chosen[part.fit.key] = found[part.test.key].chosen
         return found[part.test.key]
 
     # Without Arrow's own schema, readers get plain text columns, not categories that cannot be compared.
@@ -61,6 +68,7 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> None:
                 *(_scores(emotion, parts, answers) for emotion in scored),
             ]
             writer.write_table(pa.table(columns, schema=schema), row_group_size=len(cell))
+    return chosen
 
 
 def _row_groups(cells: dict[int, Cell]) -> Iterator[tuple[Pool, dict[int, Cell]]]:

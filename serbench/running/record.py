@@ -2,13 +2,14 @@
 
 import platform
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
 from serbench.benchmark.model import Benchmark, Condition, Experiment
 from serbench.components.base import Component
+from serbench.components.features import FeatureSet
 from serbench.corpus.manifest import Manifest
 from serbench.planning.plan import Plan
 from serbench.registry import Choice, Registry
@@ -17,16 +18,22 @@ from serbench.session import Session
 
 
 def run_record(session: Session, plan: Plan, started: datetime) -> dict[str, Any]:
-    engine = {name: version(name) for name in ("serbench", "numpy", "pandas", "pyarrow")}
+    ran = replace(plan.benchmark, experiments=tuple(dict.fromkeys(trial.experiment for trial in plan.trials)))
     return {
         "format_version": FORMAT_VERSION,
         "started": started.isoformat(timespec="seconds"),
-        "benchmark": _benchmark(plan.benchmark),
-        "versions": {"python": platform.python_version(), **engine, **dict(sorted(session.keys.code.versions.items()))},
+        "benchmark": _benchmark(ran),
+        "versions": versions(session, "pandas", "pyarrow"),
         "corpora": {manifest.name: _corpus(manifest) for manifest in plan.manifests},
-        "citations": _citations(plan.benchmark),
+        "citations": _citations(ran),
         **session.notices.as_record(),
     }
+
+
+def versions(session: Session, *others: str) -> dict[str, str]:
+    """Of serbench, of the libraries that the components in use reach, and of these others."""
+    libraries = session.keys.code.versions | {name: version(name) for name in others}
+    return {"python": platform.python_version(), "serbench": version("serbench"), **dict(sorted(libraries.items()))}
 
 
 def _benchmark(benchmark: Benchmark) -> dict[str, Any]:
@@ -68,7 +75,12 @@ def _component(registry: Registry, choice: Choice[Any]) -> dict[str, Any]:
     """`written` makes the component again; `options` shows every value, defaults included."""
     component: Component = choice.component
     spec = choice.spec
-    return {"label": choice.label, "written": {spec.name: spec.options}, "options": registry.plain(dict(component))}
+    pinned = component.pinned_options() if isinstance(component, FeatureSet) else {}
+    return {
+        "label": choice.label,
+        "written": {spec.name: spec.options},
+        "options": registry.plain(dict(component)) | pinned,
+    }
 
 
 def _citations(benchmark: Benchmark) -> dict[str, list[str]]:

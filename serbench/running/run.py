@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -11,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from serbench.corpus.manifest import COLUMNS
+from serbench.errors import count
 from serbench.planning.grid import Cell
 from serbench.planning.plan import Plan
 from serbench.reporting.write import write_report
@@ -51,13 +53,19 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
     with watch.timing("results"):
         failed = [_reason(cell, reasons) for cell in plan.cells]
         ran = {number: cell for number, cell in enumerate(plan.cells) if not failed[number]}
-        write_predictions(folder / PREDICTIONS, session.store, ran)
+        chosen = write_predictions(folder / PREDICTIONS, session.store, ran)
         tallies = read_tallies(folder / PREDICTIONS)
-        cells = pd.DataFrame([cell.columns for cell in plan.cells]).assign(reason=failed)
+        cells = pd.DataFrame([cell.columns for cell in plan.cells]).assign(
+            reason=failed, tuned=[_tuned(cell, chosen) for cell in plan.cells]
+        )
         write_csv(score_table(cells, tallies), folder / SCORES)
         _clips(plan).to_parquet(folder / MANIFEST, index=False)
     work = {"jobs": session.executor.jobs, "extractions_run": extracted, "fits": len(plan.fits), "fits_run": len(owed)}
-    record = run_record(session, plan, watch.started) | {"work": work, "timings": watch.seconds}
+    record = run_record(session, plan, watch.started) | {
+        "tuned": _choices(ran, chosen),
+        "work": work,
+        "timings": watch.seconds,
+    }
     _write_record(record, folder)
     with watch.timing("report"):
         results = Results(folder)
@@ -76,6 +84,22 @@ def _reason(cell: Cell, reasons: Reasons) -> str:
     """A cell fails if any of its folds does: a score over the remaining folds would not be comparable."""
     found = (reasons.get((part.fit.key, part.test.key)) for part in cell.parts)
     return next(filter(None, found), "") if reasons else ""
+
+
+def _tuned(cell: Cell, chosen: dict[str, str]) -> str:
+    """`C=1 in 3 folds; C=10 in 2 folds`."""
+    uses = Counter(chosen[part.fit.key] for part in cell.parts if part.fit.key in chosen)
+    return "; ".join(f"{setting} in {count(folds, 'fold')}" for setting, folds in uses.most_common())
+
+
+def _choices(cells: dict[int, Cell], chosen: dict[str, str]) -> list[dict[str, Any]]:
+    """What each tuned entry chose in each fold."""
+    keys = ("experiment", "split", "train_corpus", "train", "features", "classifier")
+    folds: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    for cell in cells.values() if chosen else ():
+        for part in (part for part in cell.parts if part.fit.key in chosen):
+            folds[tuple(cell.columns[key] for key in keys)][part.fold] = chosen[part.fit.key]
+    return [dict(zip(keys, names, strict=True)) | {"chosen_by_fold": own} for names, own in folds.items()]
 
 
 def _clips(plan: Plan) -> pd.DataFrame:

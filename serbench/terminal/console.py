@@ -57,7 +57,9 @@ def print_paged(
     for page in pages:
         grid = table(names(heading), *(numbers(name) for name, _ in page))
         for row, label in enumerate(labels):
-            grid.add_row(text(label), *(cells[row] for _, cells in page), style="italic" if row in special else "")
+            grid.add_row(
+                text(label), *(text(cells[row]) for _, cells in page), style="italic" if row in special else ""
+            )
         out.print(grid)
 
 

@@ -62,6 +62,9 @@ def _print_board(out: Console, board: Board) -> None:
     out.print(_ranking(board, columns, rows))
     if len(entries) > rows:
         out.print(f"and {len(entries) - rows:,} more in tables/", style="dim")
+    tuned = board.cells[board.cells["tuned"] != ""].drop_duplicates(ENTRY).head(MOST_REASONS)
+    for cell in tuned.to_dict("records"):
+        out.print(text(f"{', '.join(cell[column] for column in columns)} chose {cell['tuned']}", "dim"))
     print_matrices(out, board)
     print_agreement(out, board)
     out.print()

@@ -76,10 +76,17 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def run(self, title: str, tasks: Iterable[T]) -> Iterator[tuple[T, Any]]:
-        """Each task with its result or a `Crash`, as they finish. The heaviest start first."""
+    def run(self, title: str, tasks: Iterable[T], alone: bool = False) -> Iterator[tuple[T, Any]]:
+        """Each task with its result or a `Crash`, as they finish. The heaviest start first.
+
+        `alone` runs them all in a single worker, which ends with them.
+        """
         waiting = deque(sorted(tasks, key=lambda task: -task.weight))
         if not waiting:
+            return
+        if alone:
+            with Executor(1, self._progress, self._notices) as single:
+                yield from single.run(title, waiting)
             return
         with self._progress(title, sum(task.weight for task in waiting)) as advance:
             for task, result in self._results(waiting, 2 * self.jobs):

@@ -1,28 +1,20 @@
 """The task that fits a classifier on some folds and stores its predictions."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from serbench.cache.outcomes import Outcome, add_outcomes
-from serbench.cache.packs import Location, StoredFrames, read_vectors
 from serbench.cache.store import Store
 from serbench.components.classifier import Classifier, Features, Model, Training
+from serbench.components.tuning import TunedModel
 from serbench.errors import RunError, summary
 from serbench.registry import Spec
 from serbench.work.components import component, seed_globals
-
-Rows = tuple[tuple[int, np.ndarray], ...]
-"""Stretches to stack: the number of a table, and rows of it."""
-
-
-class Table(NamedTuple):
-    """One corpus under one chain: a location per feature set to concatenate, and that of its frames."""
-
-    vectors: tuple[Location, ...]
-    frames: Location | None
+from serbench.work.tables import Rows, Table, TableReader
 
 
 class Targets(NamedTuple):
@@ -41,11 +33,13 @@ class FitOrder(NamedTuple):
     tests: dict[str, Rows]
 
 
-class Failure(NamedTuple):
+class Failure(Exception):
     """Why a fit gave no answer on a test set, and the row at fault if one is."""
 
-    reason: str
-    row: int | None = None
+    def __init__(self, reason: str, row: int | None = None) -> None:
+        super().__init__(reason, row)
+        self.reason = reason
+        self.row = row
 
 
 Failures = dict[tuple[str, str], Failure]
@@ -69,60 +63,64 @@ class FitTask:
         return {(order.key, test): Failure(reason) for order in self.orders for test in order.tests}
 
     def __call__(self) -> Failures:
-        @cache
-        def vectors(table: int) -> np.ndarray:
-            return np.hstack([read_vectors(self.store, location) for location in self.tables[table].vectors])
+        reader = TableReader(self.store, self.tables)
+        return {(order.key, test): failure for order in self.orders for test, failure in self._run(reader, order)}
 
-        def features(stretches: Rows) -> Features:
-            located = [(at, rows) for table, rows in stretches if (at := self.tables[table].frames)]
-            stacked = np.concatenate([vectors(table)[rows] for table, rows in stretches])
-            return Features(stacked, StoredFrames(self.store, located) if located else None)
-
-        failures: Failures = {}
-        for order in self.orders:
-            model = self._fit(features(order.train), order.targets)
-            outcomes = {}
-            # Each test set is predicted alone, so that no answer depends on which others were asked for.
-            for test, stretches in order.tests.items():
-                answer = (
-                    model if isinstance(model, Failure) else self._predict(model, features(stretches), order.targets)
-                )
-                if isinstance(answer, Failure):
-                    failures[order.key, test] = answer
-                else:
-                    outcomes[test] = answer
-            if outcomes:
-                add_outcomes(self.store, order.key, outcomes)
-        return failures
-
-    def _fit(self, features: Features, targets: Targets) -> Model | Failure:
+    def fit(self, reader: TableReader, order: FitOrder) -> Model:
+        features, targets = reader.features(order.train), order.targets
         copies = len(features.vectors) // len(targets.emotion)
         emotion, recording, group = (np.tile(column, copies) for column in targets[1:])
         seed_globals(self.seed)
-        try:
-            training = Training(features, np.array(targets.emotions)[emotion], recording, group)
-            return component(self.spec).fit(training, self.seed)
-        except RunError:
-            raise
-        except (Exception, SystemExit) as error:
-            return Failure(f"{self.spec.name} raised {summary(error)}")
+        with _failing_as(self.spec.name):
+            return component(self.spec).fit(
+                Training(features, np.array(targets.emotions)[emotion], recording, group), self.seed
+            )
 
-    def _predict(self, model: Model, features: Features, targets: Targets) -> Outcome | Failure:
-        name, emotions, clips = self.spec.name, np.array(targets.emotions), len(features.vectors)
-        seed_globals(self.seed)
+    def _run(self, reader: TableReader, order: FitOrder) -> Iterator[tuple[str, Failure]]:
         try:
-            prediction = model.predict(features)
-            predicted, scores = np.asarray(prediction.emotions).astype(str), np.asarray(prediction.scores, np.float32)
-        except RunError:
-            raise
-        except (Exception, SystemExit) as error:
-            return Failure(f"{name} raised {summary(error)}")
-        if predicted.shape != (clips,) or scores.shape != (clips, len(emotions)):
-            return Failure(f"{name} gave predictions {predicted.shape} and scores {scores.shape} for {clips} clips")
-        if (unscored := np.isnan(scores).any(axis=1)).any():
-            return Failure(f"{name} returned NaN", int(unscored.argmax()))
-        positions = np.searchsorted(emotions, predicted).clip(max=len(emotions) - 1)
-        if (strange := emotions[positions] != predicted).any():
-            row = int(strange.argmax())
-            return Failure(f"{name} predicted '{predicted[row]}', which is no emotion of its training set,", row)
-        return Outcome(positions.astype(np.int32), scores if self.keep_scores else scores[:, :0])
+            model = self.fit(reader, order)
+        except Failure as failure:
+            yield from ((test, Failure(failure.reason)) for test in order.tests)
+            return
+        outcomes = {}
+        # Each test set is predicted alone, so that no answer depends on which others were asked for.
+        for test, stretches in order.tests.items():
+            seed_globals(self.seed)
+            try:
+                predicted, scores = predictions(
+                    self.spec.name, model, reader.features(stretches), order.targets.emotions
+                )
+            except Failure as failure:
+                yield test, Failure(failure.reason, failure.row)
+            else:
+                chosen = model.chosen if isinstance(model, TunedModel) else ""
+                outcomes[test] = Outcome(predicted, scores if self.keep_scores else scores[:, :0], chosen)
+        if outcomes:
+            add_outcomes(self.store, order.key, outcomes)
+
+
+def predictions(name: str, model: Model, features: Features, emotions: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Checked predictions, as positions in the sorted `emotions`, and their scores."""
+    known, clips = np.array(emotions), len(features.vectors)
+    with _failing_as(name):
+        prediction = model.predict(features)
+        predicted, scores = np.asarray(prediction.emotions).astype(str), np.asarray(prediction.scores, np.float32)
+    if predicted.shape != (clips,) or scores.shape != (clips, len(known)):
+        raise Failure(f"{name} gave predictions {predicted.shape} and scores {scores.shape} for {clips} clips")
+    if (unscored := np.isnan(scores).any(axis=1)).any():
+        raise Failure(f"{name} returned NaN", int(unscored.argmax()))
+    positions = np.searchsorted(known, predicted).clip(max=len(known) - 1)
+    if (strange := known[positions] != predicted).any():
+        row = int(strange.argmax())
+        raise Failure(f"{name} predicted '{predicted[row]}', which is no emotion of its training set,", row)
+    return positions.astype(np.int32), scores
+
+
+@contextmanager
+def _failing_as(name: str) -> Iterator[None]:
+    try:
+        yield
+    except RunError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise Failure(f"{name} raised {summary(error)}") from None

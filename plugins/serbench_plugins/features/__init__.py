@@ -5,6 +5,7 @@ from serbench_plugins.features.ec2010 import Ec2010
 from serbench_plugins.features.mfcc_d_a import MfccDA
 from serbench_plugins.features.mfcc_pitch import MfccPitch
 from serbench_plugins.features.opensmile import OpenSmile
+from serbench_plugins.features.pretrained import Pretrained
 
 
 @serbench.hookimpl
@@ -14,4 +15,5 @@ def serbench_feature_sets() -> dict[str, type[serbench.FeatureSet]]:
         "opensmile": OpenSmile,
         "mfcc_pitch": MfccPitch,
         "ec2010": Ec2010,
+        "pretrained": Pretrained,
     }

@@ -1,4 +1,4 @@
-"""`{grid: [...]}` in place of an option's value: one entry per combination."""
+"""`{grid: [...]}` or `{tune: [...]}` in place of an option's value: one entry per combination."""
 
 import math
 from collections import Counter
@@ -12,9 +12,9 @@ from serbench.options import Place
 MOST_ENTRIES = 10_000
 
 
-def expand(data: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
+def expand(data: Any, word: str = "grid") -> Iterator[tuple[Any, dict[str, Any]]]:
     """Each combination as (the data with values for its grids, {option name: value})."""
-    grids = dict(_find(data, ()))
+    grids = dict(_find(data, (), word))
     if math.prod(map(len, grids.values())) > MOST_ENTRIES:
         raise InputError(f"the grids here make over {MOST_ENTRIES:,} entries, which is the limit")
     names = _names(list(grids))
@@ -22,14 +22,14 @@ def expand(data: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
         yield _fill(data, (), dict(zip(grids, values, strict=True))), dict(zip(names, values, strict=True))
 
 
-def _find(data: Any, place: Place) -> Iterator[tuple[Place, list[Any]]]:
-    if isinstance(data, dict) and "grid" in data and sum(isinstance(part, str) for part in place) >= 2:
-        if len(data) > 1 or not isinstance(data["grid"], list) or not data["grid"]:
-            raise InputError("a grid should be a list of values and stand alone, as in C: {grid: [1, 10]}")
-        yield place, data["grid"]
+def _find(data: Any, place: Place, word: str) -> Iterator[tuple[Place, list[Any]]]:
+    if isinstance(data, dict) and word in data and sum(isinstance(part, str) for part in place) >= 2:
+        if len(data) > 1 or not isinstance(data[word], list) or not data[word]:
+            raise InputError(f"a {word} should be a list of values and stand alone, as in C: {{{word}: [1, 10]}}")
+        yield place, data[word]
     elif isinstance(data, dict | list):
         for key, item in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _find(item, (*place, key))
+            yield from _find(item, (*place, key), word)
 
 
 def _fill(data: Any, place: Place, values: dict[Place, Any]) -> Any:

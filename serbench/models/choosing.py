@@ -1,0 +1,78 @@
+"""Which combination of a run to train, and the benchmark that fits it on all its data."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from serbench.errors import InputError
+from serbench.options import unknown
+from serbench.results.boards import Entry
+from serbench.results.results import Results
+
+
+@dataclass(frozen=True)
+class Combination:
+    """`corpora` is one, or all those of an experiment across corpora."""
+
+    experiment: str
+    corpora: tuple[str, ...]
+    entry: Entry
+    uar: float
+    doubts: tuple[bool, ...]
+    """Reasons to prefer any other: shared speakers, normalising, synthetic speech."""
+
+    def names(self, option: str) -> tuple[str, ...]:
+        single = dict(zip(("features", "classifier", "train"), self.entry, strict=True), experiment=self.experiment)
+        return self.corpora if option == "corpus" else (single[option],)
+
+
+def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Combination:
+    """The best UAR among those that fit the `wanted` names."""
+    found = list(_combinations(results))
+    if not found:
+        raise InputError(f"no combination of {results.folder} completed all its cells")
+    for option, name in wanted.items():
+        if name is not None:
+            valid = dict.fromkeys(own for combination in found for own in combination.names(option))
+            if not (found := [combination for combination in found if name in combination.names(option)]):
+                raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
+    return min(found, key=lambda combination: (combination.doubts, -combination.uar))
+
+
+def _combinations(results: Results) -> Iterator[Combination]:
+    for series in results.series:
+        across = any(board.is_transfer for board in series.boards)
+        for boards in [series.boards] if across else [[board] for board in series.boards]:
+            first = boards[0].first
+            corpora = tuple(dict.fromkeys(board.first["test_corpus"] for board in boards))
+            synthetic = any(board.first["synthetic"] for board in boards)
+            doubts = (bool(first["speakers_shared"]), first["normalize"] != "none", synthetic)
+            uars = pd.concat([board.ranking["uar"] for board in boards], axis=1).mean(axis=1, skipna=False).dropna()
+            for entry, uar in uars.items():
+                yield Combination(first["experiment"], corpora, entry, uar, doubts)
+
+
+def benchmark_source(record: dict[str, Any], combination: Combination) -> str:
+    """A benchmark file of the one combination, from the run's own record: the original file may have changed."""
+    benchmark = record["benchmark"]
+    experiment = benchmark["experiments"][combination.experiment]
+    features, classifier, train = combination.entry
+    stack = next(stack for stack in experiment["train"] if "+".join(stack) == train)
+    group = next(group for group in experiment["features"] if "+".join(part["label"] for part in group) == features)
+    lists = {
+        "corpora": [own["written"] for own in experiment["corpora"] if own["label"] in combination.corpora],
+        "train": [stack],
+        "features": [[part["written"] for part in group]],
+        "classifiers": [own["written"] for own in experiment["classifiers"] if own["label"] == classifier],
+        **{key: experiment[key] for key in ("relabel", "emotions", "normalize")},
+    }
+    conditions = {
+        name: [step["written"] for step in chain] for name in stack if (chain := benchmark["conditions"][name]["chain"])
+    }
+    settings = {key: benchmark[key] for key in ("seed", "data", "skip_bad_audio", "plugins")}
+    return json.dumps(
+        settings | {"conditions": conditions, "experiments": {combination.experiment: lists}}, ensure_ascii=False
+    )
