@@ -1,0 +1,121 @@
+import os
+
+import numpy as np
+import pytest
+
+import serbench
+from serbench.cache.keys import Keys
+from serbench.cache.store import Store
+from serbench_plugins.features.pretrained import Pretrained
+from support import tone
+
+TINY = "openai/whisper-tiny"
+
+
+@pytest.fixture(scope="module")
+def transformers():
+    pytest.importorskip("torch", reason="needs the pretrained extra")
+    return pytest.importorskip("transformers", reason="needs the pretrained extra")
+
+
+@pytest.fixture(scope="module")
+def whisper(transformers):
+    features = Pretrained(model=TINY)
+    try:
+        features.check()
+    except serbench.InputError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"needs {TINY} from Hugging Face")
+    return features
+
+
+def test_on_30_seconds_whisper_gives_the_librarys_own_hidden_states(whisper, transformers):
+    import torch
+
+    samples, folder = tone(seconds=30), whisper._folder
+    mel = transformers.WhisperFeatureExtractor.from_pretrained(folder)(
+        samples, sampling_rate=16000, return_tensors="pt"
+    )
+    with torch.inference_mode():
+        states = transformers.WhisperModel.from_pretrained(folder).encoder(
+            mel.input_features, output_hidden_states=True
+        )
+    expected = np.concatenate([state[0].mean(dim=0) for state in states.hidden_states])
+    np.testing.assert_allclose(whisper.extract(samples), expected, atol=2e-3)
+    assert len(whisper.column_names()) == 5 * 384
+    np.testing.assert_allclose(whisper.extract(np.tile(samples, 2)), expected, atol=2e-3)  # in two windows
+
+
+def test_a_vector_depends_on_its_clip_alone_and_layers_choose_part_of_it(whisper):
+    first = whisper.extract(tone())
+    assert np.isfinite(whisper.extract(tone(seconds=0.025))).all()
+    np.testing.assert_array_equal(whisper.extract(tone()), first)
+    np.testing.assert_array_equal(
+        Pretrained(model=TINY, layers=[2, 0]).extract(tone()), first.reshape(5, -1)[[2, 0]].ravel()
+    )
+    with pytest.raises(serbench.InputError, match="layers 0 to 4"):
+        Pretrained(model=TINY, layers=9).check()
+
+
+def test_a_run_and_its_model_hold_the_revision(whisper, study):
+    results = study.write(features=[{"pretrained": {"model": TINY, "layers": "last"}}], classifiers=["lr"]).run(jobs=1)
+    commit = results.record["benchmark"]["experiments"]["main"]["features"][0][0]["options"]["revision"]
+    assert (results.scores["uar"].item(), len(commit)) == (1, 40)
+    assert whisper.cache_identity()["revision"] == commit
+    assert serbench.train(results.folder, out="model", jobs=1)["features"][0]["pretrained"]["revision"] == commit
+
+
+@pytest.mark.parametrize("family", ["Wav2Vec2", "Hubert", "WavLM"])
+def test_the_waveform_families_load_from_a_folder_that_counts_by_its_content(transformers, tmp_path, family):
+    import torch
+
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
+    config = getattr(transformers, f"{family}Config")(conv_dim=[8] * 7, **sizes)
+    keys = set()
+    for _ in range(2):
+        model = getattr(transformers, f"{family}Model")(config).eval()
+        model.save_pretrained(tmp_path / "saved")
+        transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(tmp_path / "saved")
+        features = Pretrained(model="saved")
+        features.check()
+        keys.add(Keys(Store.open(None)).of(features))
+    with torch.inference_mode():
+        states = model(torch.from_numpy(tone())[None], output_hidden_states=True).hidden_states
+    np.testing.assert_allclose(
+        features.extract(tone()), np.concatenate([own[0].mean(dim=0) for own in states]), atol=1e-4
+    )
+    assert np.isfinite(features.extract(tone(seconds=0.025))).all()
+    assert len(keys) == 2
+
+
+def test_a_model_with_code_of_its_own_is_refused(transformers, tmp_path):
+    (tmp_path / "custom").mkdir()
+    (tmp_path / "custom" / "config.json").write_text('{"model_type": "mine", "auto_map": {"AutoModel": "code.Mine"}}')
+    with pytest.raises(serbench.InputError, match="not one of whisper"):
+        Pretrained(model="custom").check()
+
+
+def test_without_the_extra_the_refusal_gives_the_install_command(monkeypatch):
+    monkeypatch.setattr("serbench_plugins.features.pretrained.find_spec", lambda name: None)
+    with pytest.raises(serbench.InputError, match=r"pip install '\.\[pretrained\]'"):
+        Pretrained().check()
+
+
+def test_a_feature_set_on_a_gpu_runs_in_one_worker(study):
+    study.plugin("""
+        import os, time
+
+        class Device(serbench.FeatureSet):
+            def uses_gpu(self):
+                return True
+
+            def extract(self, samples):
+                time.sleep(0.02)
+                return [os.getpid()]
+
+        @serbench.hookimpl
+        def serbench_feature_sets():
+            return {"device": Device}
+    """)
+    assert serbench.extract("emodb", "device", plugins=["mine.py"], jobs=2)["device_0"].nunique() == 1
