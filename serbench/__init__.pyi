@@ -1,5 +1,6 @@
 from .api import (
     augment as augment,
+    cache_usage as cache_usage,
     compare as compare,
     extract as extract,
     fetch as fetch,
@@ -24,6 +25,7 @@ from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw a
 from .components.base import NameOrPath as NameOrPath
 from .components.classifier import (
     Classifier as Classifier,
+    Cost as Cost,
     EstimatorModel as EstimatorModel,
     Features as Features,
     Model as Model,

@@ -11,6 +11,9 @@ import pandas as pd
 from serbench.benchmark.conditions import conditions_named
 from serbench.benchmark.load import data_folder, inline_choice, load_benchmark, parse_benchmark, standalone_registry
 from serbench.benchmark.model import Condition
+from serbench.cache import upkeep
+from serbench.cache.store import Store
+from serbench.cache.upkeep import CacheUsage
 from serbench.catalogue import catalogue
 from serbench.components.augmenter import Role
 from serbench.components.corpus import About, Corpus
@@ -51,6 +54,7 @@ def run(
     cache: PathLike | None = None,
     jobs: int | None = None,
     only: str | Iterable[str] = (),
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """Run a benchmark file and write its run folder.
@@ -62,7 +66,7 @@ def run(
     if target := _path(out):
         with problems.gathering():
             check_out(target)
-    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+    with open_session(problems, _path(cache), jobs, progress, benchmark.skip_bad_audio, scheduler) as session:
         with watch.timing("planning"):
             planned = make_plan(session, benchmark)
         folder = make_folder(target, Path(path).stem, watch.started)
@@ -298,6 +302,15 @@ def augment(
         written = write_copies(session, conditions, _paths(audio), Path(out).expanduser(), benchmark.seed, role)
     written.attrs = session.notices.as_record()
     return written
+
+
+def cache_usage(cache: PathLike | None = None, *, clear: bool = False) -> CacheUsage:
+    """The cache's place and size. With `clear`, it is then emptied."""
+    store = Store.at(_path(cache))
+    used = upkeep.usage(store)
+    if clear:
+        upkeep.clear(store)
+    return used
 
 
 def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from serbench.errors import summary
 RATE = 16_000
 SHORTEST_SAMPLES = 400  # one 25 ms frame
 LONGEST_SECONDS = 600
+MOST_VALUES = 120_000_000  # ten minutes of stereo at 96 kHz
 ALL_SILENCE = "is all silence"
 NOT_FINITE = "holds samples that are not finite (NaN or infinity)"
 _PROBE_SECONDS = 2
@@ -55,6 +56,10 @@ def decode(path: Path, start: float = 0.0, end: float | None = None) -> Decoded:
         last = file.frames if end is None else min(round(end * rate), file.frames)
         if last - first > LONGEST_SECONDS * rate:
             raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
+        if (last - first) * file.channels > MOST_VALUES:
+            raise AudioError(
+                f"has over {MOST_VALUES:,} samples in its channels, the limit for a clip; cut it or mix it down"
+            )
         if first:
             file.seek(first)
         return Decoded(file.read(max(last - first, 0), dtype="float32", always_2d=True), rate)

@@ -84,6 +84,7 @@ def run(
     cache: Cache = None,
     jobs: Jobs = None,
     only: Only = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
     """Run a benchmark and print its leaderboards."""
     with _reporting() as console:
@@ -91,7 +92,14 @@ def run(
         from serbench.terminal.progress import show_progress
 
         results = serbench.run(
-            file, data=data, out=out, cache=cache, jobs=jobs, only=only or (), progress=show_progress
+            file,
+            data=data,
+            out=out,
+            cache=cache,
+            jobs=jobs,
+            only=only or (),
+            scheduler=scheduler,
+            progress=show_progress,
         )
         print_results(console, results)
     raise typer.Exit(0 if results.ok else 1)
@@ -334,3 +342,18 @@ def predict(
         else:
             print_predictions(console, table)
         print_notices(console, Notices.from_record(table.attrs))
+
+
+@app.command("cache", epilog="Example: serbench cache --clear")
+def cache_usage(
+    clear: Annotated[bool, typer.Option("--clear", help="Empty it. Runs and models are not touched.")] = False,
+    cache: Cache = None,
+) -> None:
+    """Show the cache's place and size, or clear it."""
+    with _reporting() as console:
+        from rich.filesize import decimal
+
+        used = serbench.cache_usage(cache, clear=clear)
+        console.print(f"{used.folder}: {decimal(used.size)}{' cleared' if clear else ''}", soft_wrap=True)
+        for part, size in () if clear else used.parts.items():
+            console.print(f"  {part}: {decimal(size)}")

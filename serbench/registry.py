@@ -1,11 +1,12 @@
 """Which components exist, and making one from its name and options."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
+from uuid import UUID, uuid4
 from weakref import WeakKeyDictionary
 
 import pluggy
@@ -30,10 +31,14 @@ REGISTERED_BY: WeakKeyDictionary[type, tuple[object, str]] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Setting:
-    """All that another process needs to make the same components: absolute paths only."""
+    """All that another process needs to make the same components: absolute paths only.
+
+    `token` is new for each command, so that a cluster's long-lived workers load the plugin files afresh.
+    """
 
     data: Path
     plugin_files: tuple[Path, ...] = ()
+    token: UUID = field(default_factory=uuid4)
 
 
 @dataclass(frozen=True)
@@ -199,9 +204,9 @@ class Registry:
         hidden = Corpus.model_fields if isinstance(component, Corpus) else {}
         changed = {}
         for option in component.model_fields_set - hidden.keys():
-            value, field = self.plain(getattr(component, option)), fields[option]
-            if field.is_required() or as_text(value) != as_text(
-                self.plain(field.get_default(call_default_factory=True))
+            value, declared = self.plain(getattr(component, option)), fields[option]
+            if declared.is_required() or as_text(value) != as_text(
+                self.plain(declared.get_default(call_default_factory=True))
             ):
                 changed[option] = value
         return changed

@@ -39,8 +39,13 @@ class Session:
 
 @contextmanager
 def open_session(
-    problems: Problems, cache: Path | None, jobs: int | None, progress: Progress | None, skip_bad_audio: bool
+    problems: Problems,
+    cache: Path | None,
+    jobs: int | None,
+    progress: Progress | None,
+    skip_bad_audio: bool,
+    scheduler: str | None = None,
 ) -> Iterator[Session]:
     notices = Notices()
-    with Executor(jobs, progress, notices) as executor:
+    with Executor(jobs, progress, notices, scheduler) as executor:
         yield Session(Store.open(cache), executor, problems, notices, skip_bad_audio)

@@ -58,6 +58,7 @@ def _condition(name: str, augmenters: list[Choice[Augmenter]], written: Value) -
     if len(ladders) > 1:
         written.fault(f"'{name}' has several SNR levels in more than one augmenter. A chain takes at most one ladder.")
         return []
+    written.document.count_entries(max(map(len, levels)) * len(levels))
     chains = tuple(
         tuple(Step(choice, own[rung % len(own)]) for choice, own in zip(augmenters, levels, strict=True))
         for rung in range(max(map(len, levels)))

@@ -15,6 +15,7 @@ from serbench.options import Place
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 30
 MOST_VALUES = 100_000
+MOST_MADE = 30_000
 
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _FLOAT = re.compile(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
@@ -29,6 +30,7 @@ class Document:
         self.problems = problems
         self._lines: dict[Place, int] = {}
         self._values = 0
+        self._entries_made = 0
         if len(source) > MOST_BYTES:
             raise InputError(f"{name} is over {MOST_BYTES:,} bytes, the limit for a benchmark file")
         try:
@@ -45,6 +47,14 @@ class Document:
 
     def fault(self, place: Place, message: str) -> None:
         self.problems.add(f"{self.where(place)}: {message}")
+
+    def count_entries(self, number: int) -> None:
+        """Grids, ladders and stacks multiply, so what they make is counted over the whole file as it is made."""
+        self._entries_made += number
+        if self._entries_made > MOST_MADE:
+            raise InputError(
+                f"{self.name} expands into over {MOST_MADE:,} components, levels and stacks, which is the limit"
+            )
 
     def _check_nesting(self, source: bytes | str) -> None:
         depth = 0

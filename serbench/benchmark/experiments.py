@@ -97,6 +97,7 @@ def _combined(item: Value, read: Callable[[Value], list[Named]]) -> Iterator[tup
     """An item, or an inner list of items that go together: once for each combination of their grids."""
     parts = [read(part) for part in item.items()]
     combinations = list(islice(product(*parts), MOST_ENTRIES + 1)) if parts else []
+    item.document.count_entries(len(combinations) * (len(parts) > 1))
     if len(combinations) > MOST_ENTRIES:
         item.fault(f"the grids here make over {MOST_ENTRIES:,} entries, which is the limit")
     elif any(len({part.label for part in combination}) < len(combination) for combination in combinations):

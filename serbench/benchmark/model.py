@@ -57,6 +57,12 @@ class Experiment:
     """The file and line of each key (by name) and each component (by its `Choice`)."""
 
     @property
+    def cells_per_corpus(self) -> int:
+        """For one split, and one pair of training and test corpus."""
+        tests = sum(len(set(condition.snr_db)) for condition in self.test)
+        return len(self.features) * len(self.classifiers) * len(self.train) * tests
+
+    @property
     def components(self) -> dict[Choice[Any], str]:
         """All but its corpora, each with its file and line."""
         own: list[Choice[Any]] = [*self.splits, *(part for group in self.features for part in group), *self.classifiers]

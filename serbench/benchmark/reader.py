@@ -75,10 +75,13 @@ class Value:
     def expanded(self) -> Iterator[tuple["Value", dict[str, Any]]]:
         """This value once for each combination of the grids in it, with the settings that tell them apart."""
         try:
-            for data, settings in expand(self.data):
-                yield Value(self.document, data, self.place), settings
+            combinations = list(expand(self.data))
         except InputError as error:
             self.fault(str(error))
+            return
+        self.document.count_entries(len(combinations))
+        for data, settings in combinations:
+            yield Value(self.document, data, self.place), settings
 
     def choice(self, registry: Registry, kind: type[C]) -> Choice[C] | None:
         """The component written here, or None after a fault."""

@@ -24,12 +24,17 @@ class Store:
     root: Path
 
     @classmethod
-    def open(cls, folder: Path | None) -> "Store":
+    def at(cls, folder: Path | None) -> "Store":
         """The cache in `folder`, else in SERBENCH_CACHE, else in the user's cache directory."""
         from platformdirs import user_cache_path
 
         chosen = folder or Path(os.environ.get("SERBENCH_CACHE") or user_cache_path("serbench"))
-        store = cls(chosen.expanduser().absolute() / "serbench-1")
+        return cls(chosen.expanduser().absolute() / "serbench-1")
+
+    @classmethod
+    def open(cls, folder: Path | None) -> "Store":
+        """As `at`, refusing a folder that cannot be written to."""
+        store = cls.at(folder)
         try:
             store._write("CACHEDIR.TAG", _TAG.encode())
         except RunError as error:
@@ -59,7 +64,10 @@ class Store:
 
     def lost(self) -> RunError:
         """The error for an entry that this run has already seen, and that has gone."""
-        return RunError(f"the cache in {self.root.parent} was cleared or damaged during the run. Run it again.")
+        return RunError(
+            f"the cache in {self.root.parent} has lost an entry: it was cleared or damaged during the run,"
+            " or a worker does not share it. Run again."
+        )
 
     def names_in(self, folder: str) -> list[str]:
         """The entries in a folder, without any that are still being written."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -89,6 +89,13 @@ class Prediction:
         return cls(predicted, np.column_stack([-margins, margins]) if margins.ndim == 1 else margins)
 
 
+class Cost(NamedTuple):
+    """What one fit takes on one core, to within a factor of a few. `bytes` is beyond the training set itself."""
+
+    seconds: float
+    bytes: float
+
+
 class Model(Protocol):
     """A fitted classifier."""
 
@@ -129,6 +136,10 @@ class Classifier(Component):
         estimator = self.build(seed)
         estimator.fit(training.features.vectors, training.emotions)
         return EstimatorModel(estimator, np.unique(training.emotions))
+
+    def cost(self, rows: int, width: int, emotions: int) -> Cost:
+        """Opt in, if it takes much more than a linear model. A run starts no more fits at once than memory holds."""
+        return Cost(1e-7 * rows * width, 3 * 4 * rows * width)
 
     def wants_frames(self) -> bool:
         """Opt in to `Features.frames`."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from serbench.components.classifier import Classifier, Features, Model, Prediction, Training
+from serbench.components.classifier import Classifier, Cost, Features, Model, Prediction, Training
 
 INNER_FOLDS = 5
 
@@ -29,6 +29,10 @@ class Tuned(Classifier):
 
     def wants_frames(self) -> bool:
         return any(candidate.wants_frames() for candidate in self.candidates)
+
+    def cost(self, rows: int, width: int, emotions: int) -> Cost:
+        seconds, sizes = zip(*(candidate.cost(rows, width, emotions) for candidate in self.candidates), strict=True)
+        return Cost(INNER_FOLDS * sum(seconds), max(sizes) + 4 * rows * width)
 
     def fit(self, training: Training, seed: int) -> TunedModel:
         best = int(np.argmax([_inner_uar(candidate, training, seed) for candidate in self.candidates]))

@@ -92,9 +92,7 @@ class Trial:
 
     @property
     def cell_count(self) -> int:
-        experiment = self.experiment
-        tests = sum(len(_levels(condition)) for condition in experiment.test)
-        return len(self.pairs) * len(experiment.features) * len(experiment.classifiers) * len(experiment.train) * tests
+        return len(self.pairs) * self.experiment.cells_per_corpus
 
 
 class Grid:

@@ -28,6 +28,8 @@ class Plan:
 
 def make_plan(session: Session, benchmark: Benchmark) -> Plan:
     """Raises `InputError` with every problem found so far, those of the benchmark file included."""
+    # Before any audio is read, the cells that there must at least be; then those that there are.
+    _check_size(session, sum(own.cells_per_corpus * len(own.splits) for own in benchmark.experiments))
     datasets = Datasets(session, benchmark.registry)
     copies = CopyPlanner(session, benchmark.seed)
     trials: list[Trial] = []
@@ -41,20 +43,26 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
         if found:
             trials += _trials(session, experiment, found, benchmark.seed)
     grid = Grid(session.keys, copies, benchmark.seed)
-    if (cells := sum(trial.cell_count for trial in trials)) > MOST_CELLS:
-        session.problems.add(f"the benchmark has {cells:,} cells, and the limit is {MOST_CELLS:,}. Run it in parts.")
-    else:
-        for trial in trials:
-            if trial.experiment not in unsound:
-                with session.problems.gathering(f"experiment {trial.experiment.name}"):
-                    grid.add(trial)
-                    check_unheard(copies, trial)
+    _check_size(session, sum(trial.cell_count for trial in trials))
+    for trial in trials:
+        if trial.experiment not in unsound:
+            with session.problems.gathering(f"experiment {trial.experiment.name}"):
+                grid.add(trial)
+                check_unheard(copies, trial)
     session.problems.refuse_if_any()
     if not trials:
         reasons = (entry.reason for entry in session.notices.left_out if not entry.item)
         raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *reasons)
     manifests = list(dict.fromkeys(manifest for trial in trials for manifest in trial.pool.manifests))
     return Plan(benchmark, manifests, trials, grid.cells, list(grid.fits.values()))
+
+
+def _check_size(session: Session, cells: int) -> None:
+    if cells > MOST_CELLS:
+        session.problems.add(
+            f"the benchmark has {cells:,} cells or more, and the limit is {MOST_CELLS:,}. Run it in parts."
+        )
+        session.problems.refuse_if_any()
 
 
 def plan_whole_fit(session: Session, benchmark: Benchmark) -> Fit:

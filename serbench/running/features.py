@@ -31,6 +31,7 @@ class FeatureStock:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.widths: dict[View, int] = {}
         self._needed: dict[tuple[View, Copies], np.ndarray] = {}
         self._shelves: dict[str, dict[bytes, Slot | str]] = {}
         self._locations: dict[tuple[View, Copies], Location] = {}
@@ -122,7 +123,7 @@ class FeatureStock:
             entries = found[view, copies] = {row: self._shelves[shelf][key] for row, key in keys.items()}
             widths[view].update(entry.width for entry in entries.values() if isinstance(entry, Slot))
         for (view, copies), entries in found.items():
-            usual = max(widths[view], key=widths[view].__getitem__, default=0)
+            usual = self.widths[view] = max(widths[view], key=widths[view].__getitem__, default=0)
             slots: list[Slot | None] = [None] * len(copies.keys)
             failures = self._failures[view, copies] = {}
             for row, entry in entries.items():

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from serbench.cache.outcomes import read_outcomes
+from serbench.components.classifier import Cost
 from serbench.planning.copies import Block, Copies
 from serbench.planning.grid import Fit, View
 from serbench.planning.pools import Pool
+from serbench.running.costs import fit_cost
 from serbench.running.features import FeatureStock
 from serbench.session import Session
 from serbench.work.executor import Crash
@@ -16,6 +18,7 @@ from serbench.work.fitting import FitOrder, FitTask
 from serbench.work.tables import Rows
 
 TASKS_PER_WORKER = 16
+TASK_SECONDS = 2
 
 Owed = dict[Fit, dict[str, Block]]
 """For each fit, the test sets that the cache has no predictions for."""
@@ -60,7 +63,7 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
                 ready[fit][key] = block
 
     fits = {fit.key: fit for fit in ready}
-    tasks = (fit_task(session, stock, seed, group) for group in _groups(ready, session.executor.jobs))
+    tasks = (fit_task(session, stock, seed, group) for group in _groups(ready, stock, session.executor.jobs))
     for task, result in session.executor.run("Fitting", tasks):
         failures = task.failed(f"{task.spec.name} {result.reason}") if isinstance(result, Crash) else result
         for (fit_key, key), failure in failures.items():
@@ -69,16 +72,23 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
     return reasons
 
 
-def _groups(ready: Owed, jobs: int) -> Iterator[Owed]:
+def _groups(ready: Owed, stock: FeatureStock, jobs: int) -> Iterator[Owed]:
     """Folds of one learner and training set go together, since they read the same features."""
     alike: dict[tuple[str, tuple[Copies, ...]], list[Fit]] = defaultdict(list)
     for fit in ready:
         alike[fit.learner.key, tuple(copies for copies, _ in fit.train.stretches)].append(fit)
-    most_rows = sum(len(fit.train) for fit in ready) / (TASKS_PER_WORKER * jobs)
-    for fits in alike.values():
-        size = math.ceil(most_rows / len(fits[0].train))
+    seconds = {key: _cost(stock, fits[0]).seconds for key, fits in alike.items()}
+    per_task = min(
+        sum(seconds[key] * len(fits) for key, fits in alike.items()) / (TASKS_PER_WORKER * jobs), TASK_SECONDS
+    )
+    for key, fits in alike.items():
+        size = math.ceil(per_task / seconds[key])
         for start in range(0, len(fits), size):
             yield {fit: ready[fit] for fit in fits[start : start + size]}
+
+
+def _cost(stock: FeatureStock, fit: Fit) -> Cost:
+    return fit_cost(fit, sum(stock.widths[view] for view in fit.learner.views if not view.frames))
 
 
 def fit_task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> FitTask:
@@ -98,4 +108,7 @@ def fit_task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> F
         number: stock.table(learner.views, copies, pool.groups[copies.manifest] if pool else None)
         for (copies, pool), number in numbers.items()
     }
-    return FitTask(session.store, learner.classifier.spec, seed, learner.keep_scores, tables, orders)
+    seconds, sizes = zip(*(_cost(stock, fit) for fit in group), strict=True)
+    return FitTask(
+        session.store, learner.classifier.spec, seed, learner.keep_scores, tables, orders, sum(seconds), max(sizes)
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 from serbench.benchmark.model import joined
 from serbench.notices import Notices
 from serbench.planning.plan import Plan
+from serbench.running.costs import cost_warnings
 from serbench.running.fits import owed_predictions, stock_for
 from serbench.session import Session
 
@@ -24,6 +25,7 @@ class Workload:
     extractions: int
     extractions_to_run: int
     notices: Notices
+    warnings: list[str]
 
 
 def workload(session: Session, plan: Plan) -> Workload:
@@ -54,5 +56,12 @@ def workload(session: Session, plan: Plan) -> Workload:
     extractions = stock_for(session, {fit: fit.tests for fit in plan.fits}).needed()
     to_run = stock_for(session, owed).missing()
     return Workload(
-        pd.DataFrame(rows), len(plan.cells), len(plan.fits), len(owed), extractions, to_run, session.notices
+        pd.DataFrame(rows),
+        len(plan.cells),
+        len(plan.fits),
+        len(owed),
+        extractions,
+        to_run,
+        session.notices,
+        list(cost_warnings(owed)),
     )

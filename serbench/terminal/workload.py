@@ -23,6 +23,8 @@ def print_workload(out: Console, workload: Workload) -> None:
         out.print(grid)
         out.print()
     print_notices(out, workload.notices)
+    for warning in workload.warnings:
+        out.print(text(f"Warning: {warning}", "red"))
     totals = table(names(count(workload.cells, "cell")), numbers("in all"), numbers("cached"), numbers("to do"))
     for name, total, to_do in (
         ("feature extractions", workload.extractions, workload.extractions_to_run),

@@ -2,17 +2,18 @@
 
 import json
 import random
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from serbench.components.base import Component
+from serbench.errors import RunError
 from serbench.registry import Registry, Setting, Spec
 
 C = TypeVar("C", bound=Component)
 
-_registry = cache(Registry)
+_registry = lru_cache(1)(Registry)
 
 
 def component(spec: Spec[C]) -> C:
@@ -20,9 +21,12 @@ def component(spec: Spec[C]) -> C:
     return made
 
 
-@cache
+@lru_cache(256)
 def _make(setting: Setting, kind: type[Component], written: str) -> Any:
-    return _registry(setting).choose(kind, json.loads(written)).component
+    registry = _registry(setting)
+    if problems := list(registry.problems()):
+        raise RunError(f"in a worker, {problems[0]}")
+    return registry.choose(kind, json.loads(written)).component
 
 
 def seed_globals(seed: int) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serbench.cache.outcomes import Outcome, add_outcomes
+from serbench.cache.outcomes import Outcome, add_outcomes, read_outcomes
 from serbench.cache.store import Store
 from serbench.components.classifier import Classifier, Features, Model, Training
 from serbench.components.tuning import TunedModel
@@ -54,10 +54,8 @@ class FitTask:
     keep_scores: bool
     tables: dict[int, Table]
     orders: list[FitOrder]
-
-    @property
-    def weight(self) -> float:
-        return sum(len(rows) for order in self.orders for _, rows in order.train)
+    weight: float
+    memory: float
 
     def failed(self, reason: str) -> Failures:
         return {(order.key, test): Failure(reason) for order in self.orders for test in order.tests}
@@ -77,6 +75,8 @@ class FitTask:
             )
 
     def _run(self, reader: TableReader, order: FitOrder) -> Iterator[tuple[str, Failure]]:
+        if order.tests.keys() <= read_outcomes(self.store, order.key).keys():
+            return  # a worker that then died, or another run, has done it
         try:
             model = self.fit(reader, order)
         except Failure as failure:

@@ -54,6 +54,12 @@ class InterpreterOfResponses(serbench.Classifier):
     def wants_frames(self) -> bool:
         return any(classifier.wants_frames() for classifier in self.first)
 
+    def cost(self, rows: int, width: int, emotions: int) -> serbench.Cost:
+        first = [classifier.cost(rows, width, emotions) for classifier in self.first]
+        second = self.second.cost(rows, width, emotions)
+        seconds = self.folds * sum(cost.seconds for cost in first) + second.seconds
+        return serbench.Cost(seconds, max(cost.bytes for cost in (*first, second)) + 3 * 4 * rows * width)
+
     def fit(self, training: serbench.Training, seed: int) -> IrModel:
         responses = np.hstack([self._out_of_fold(classifier, training, seed) for classifier in self.first])
         inputs = Inputs(Scaler.fit(responses), Scaler.of(training), self.feature_weight)
