@@ -1,18 +1,14 @@
-from .api import (
-    augment as augment,
-    cache_usage as cache_usage,
-    compare as compare,
-    extract as extract,
-    fetch as fetch,
+from .api.authoring import (
+    assert_contract as assert_contract,
+    check_plugins as check_plugins,
     init as init,
-    inspect as inspect,
     list_components as list_components,
-    plan as plan,
-    predict as predict,
-    report as report,
-    run as run,
-    train as train,
+    new_plugin as new_plugin,
+    schema as schema,
 )
+from .api.data import augment as augment, extract as extract, fetch as fetch, inspect as inspect
+from .api.models import predict as predict, train as train
+from .api.studies import cache_usage as cache_usage, compare as compare, plan as plan, report as report, run as run
 from .audio import (
     RATE as RATE,
     AudioError as AudioError,

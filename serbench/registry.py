@@ -1,7 +1,8 @@
 """Which components exist, and making one from its name and options."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -128,6 +129,12 @@ class Registry:
             self.classes[kind][name] = cls
             self._owners[kind, name] = owner
             REGISTERED_BY[cls] = (plugin, name)
+
+    def with_data(self, data: Path) -> "Registry":
+        """The same components, with relative paths starting elsewhere."""
+        other = copy(self)
+        other.setting, other.data = replace(self.setting, data=data), data
+        return other
 
     def problems(self) -> Iterator[str]:
         """What is wrong with the plugin files."""

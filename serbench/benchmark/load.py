@@ -15,7 +15,7 @@ from serbench.benchmark.reader import Value
 from serbench.components.base import Component
 from serbench.errors import InputError, Problems
 from serbench.options import unknown
-from serbench.registry import Choice, Registry, Setting
+from serbench.registry import Registry, Setting
 
 KEYS = ("seed", "data", "skip_bad_audio", "plugins", "conditions", "experiments")
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -86,14 +86,14 @@ def standalone_registry(data: Path | None, plugin_files: Iterable[Path], problem
     return registry
 
 
-def inline_choice(registry: Registry, kind: type[C], written: str | dict[str, Any]) -> Choice[C]:
+def inline_value(written: str | dict[str, Any]) -> Any:
     """A component argument: a name, inline YAML or a dictionary."""
     if not isinstance(written, str):
-        return registry.choose(kind, written)
+        return written
     problems = Problems()
     document = Document(written, f"'{written}'", problems)
     problems.refuse_if_any()
-    return registry.choose(kind, document.value)
+    return document.value
 
 
 def data_folder(given: Path | None, default: Path) -> Path:

@@ -38,6 +38,9 @@ class Component(BaseModel):
     citation: ClassVar[str] = ""
     """The work to cite for it, which reports list."""
 
+    example: ClassVar[Mapping[str, Any]] = {}
+    """Options for `serbench plugin check`. Its data folder has `sounds/` and `folds.csv` for them to name."""
+
     def check(self) -> None:
         """Raise `InputError` if this cannot run here. Called before any work; by default, its paths must exist."""
         for value in leaves(dict(self)):

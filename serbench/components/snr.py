@@ -53,6 +53,19 @@ class SnrDb:
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
         return core_schema.no_info_plain_validator_function(cls.of)
 
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        number = {"anyOf": [{"type": "number"}, {"type": "object", "required": ["grid"]}]}
+        forms = [
+            (dict.fromkeys(["min", "max", "step"], number), ["max", "step"]),
+            ({"uniform": {"type": "array", "items": number}, "copies": number}, ["uniform"]),
+        ]
+        mappings = [
+            {"type": "object", "properties": keys, "required": needed, "additionalProperties": False}
+            for keys, needed in forms
+        ]
+        return {"anyOf": [{"type": "number"}, {"type": "array", "items": number}, *mappings]}
+
 
 def _decibels(value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):

@@ -28,6 +28,8 @@ class Plan:
 
 def make_plan(session: Session, benchmark: Benchmark) -> Plan:
     """Raises `InputError` with every problem found so far, those of the benchmark file included."""
+    for problem in benchmark.registry.installed_problems:
+        session.notices.note(problem)
     # Before any audio is read, the cells that there must at least be; then those that there are.
     _check_size(session, sum(own.cells_per_corpus * len(own.splits) for own in benchmark.experiments))
     datasets = Datasets(session, benchmark.registry)

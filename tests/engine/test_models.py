@@ -137,7 +137,7 @@ def test_the_classes_that_model_files_name_keep_their_places_and_fields():
         lr.LogisticModel: "emotions scaler weights one_vs_rest",
         majority.MajorityModel: "emotions shares",
         scaling.Scaler: "mean deviation",
-        svm.SvmModel: "scaler kernel machine rows",
+        svm.SvmModel: "emotions scaler kernel support weights intercepts",
         svm.Kernel: "name gamma",
     }
     for cls, expected in classes.items():

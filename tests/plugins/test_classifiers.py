@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from hypothesis import given, strategies as st
 from sklearn import linear_model
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -10,6 +11,7 @@ import serbench
 from serbench_plugins.classifiers import svm
 from serbench_plugins.classifiers.lr import LogisticRegression
 from serbench_plugins.classifiers.majority import Majority
+from serbench_plugins.classifiers.newton import fit_binary
 from serbench_plugins.classifiers.svm import Svm
 
 
@@ -51,18 +53,43 @@ def test_lr_gives_scikit_learns_probabilities(ours, plain, width, classes):
 @pytest.mark.parametrize("gram_rows", [0, 1000])
 @pytest.mark.parametrize(
     "options",
-    [{"kernel": "linear", "class_weight": "balanced"}, {"kernel": "rbf", "C": 10}, {"kernel": "poly", "gamma": 0.2}],
+    [
+        {"kernel": "linear", "class_weight": "balanced"},
+        {"kernel": "rbf", "C": 10},
+        {"kernel": "poly", "gamma": 0.2},
+        {"kernel": "sigmoid"},
+    ],
 )
 def test_svm_gives_scikit_learns_predictions(options, gram_rows, classes, monkeypatch):
     monkeypatch.setattr(svm, "GRAM_ROWS", gram_rows)
-    monkeypatch.setattr(svm, "PREDICT_ROWS", 30)
+    monkeypatch.setattr(svm, "PREDICT_VALUES", 300)
     training, test = problem(classes)
     pipeline = make_pipeline(StandardScaler(), SVC(**options)).fit(training.features.vectors, training.emotions)
     prediction = Svm(**options).fit(training, 0).predict(serbench.Features(test))
     assert prediction.emotions.tolist() == pipeline.predict(test).tolist()
-    assert prediction.scores.shape == (100, classes)
+    margins = pipeline.decision_function(test)
+    np.testing.assert_allclose(prediction.scores[:, 1] if classes == 2 else prediction.scores, margins, atol=0.01)
 
 
 def test_majority_answers_the_commonest_emotion():
     training, test = problem(4)
     assert set(Majority().fit(training, 0).predict(serbench.Features(test)).emotions) == {"anger"}
+
+
+@given(st.integers(0, 99), st.sampled_from([1e-3, 1, 1e4]), st.sampled_from([40, 3000]), st.sampled_from([0.3, 30]))
+def test_newtons_method_reaches_the_optimum_on_hard_problems(seed, strength, size, separation):
+    rng = np.random.default_rng(seed)
+    positive = np.arange(size) % 8 == 0
+    rows = rng.standard_normal((size, 6)) + separation * positive[:, None]
+    rows[:, 1], rows[:, 2] = rows[:, 0], rng.random(size) < 0.002  # a repeated column, and a rare one
+    rows = np.column_stack([StandardScaler().fit_transform(rows), np.ones(size)])
+
+    def loss(weights):
+        return (
+            strength * np.logaddexp(0, np.where(positive, -1, 1) * (rows @ weights)).sum()
+            + weights[:-1] @ weights[:-1] / 2
+        )
+
+    exact = exact_lr(C=strength).fit(rows[:, :-1], positive)
+    found = fit_binary(rows.astype(np.float32), positive, np.full(size, strength, np.float32), 100)
+    assert loss(found) <= 1.001 * loss(np.append(exact.coef_, exact.intercept_))

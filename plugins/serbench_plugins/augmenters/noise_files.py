@@ -23,6 +23,7 @@ MUSAN = serbench.About(
 class NoiseFiles(serbench.Augmenter):
     """Real noise from a folder tree, such as MUSAN or a part of it, or from one recording."""
 
+    example = {"path": "sounds"}
     sources = {"musan": MUSAN}
 
     path: Path = Field(description="The folder or file.")

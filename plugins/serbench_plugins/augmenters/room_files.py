@@ -13,6 +13,8 @@ from serbench_plugins.augmenters.reverberation import Tail, reverberate
 class RoomFiles(serbench.Augmenter):
     """Measured impulse responses from a folder tree or one file. Each clip draws one."""
 
+    example = {"path": "sounds"}
+
     path: Path = Field(description="The folder or file.")
     pool: Literal["shared", "split"] = Field("shared", description="split: training never hears the test rooms.")
     tail: Tail = "trim"

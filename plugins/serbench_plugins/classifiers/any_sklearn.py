@@ -31,6 +31,8 @@ class SklearnModel:
 class Sklearn(serbench.Classifier):
     """Any classifier with scikit-learn's interface, by its import path."""
 
+    example = {"estimator": "sklearn.ensemble.RandomForestClassifier"}
+
     estimator: str = Field(description="Such as sklearn.ensemble.RandomForestClassifier.")
     options: dict[str, Any] = Field({}, description="Its arguments. random_state defaults to the benchmark's seed.")
     scale: bool = Field(True, description="Standardise the features on the training fold.")

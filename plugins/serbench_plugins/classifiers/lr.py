@@ -1,4 +1,5 @@
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -6,6 +7,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 import serbench
+from serbench_plugins.classifiers.newton import fit_binary
 from serbench_plugins.classifiers.scaling import Scaler
 
 NEWTON_FEATURES = 300  # Newton's method is the quicker up to here; its Hessian costs the square of the width
@@ -39,27 +41,28 @@ class LogisticRegression(serbench.Classifier):
         emotions, labels = np.unique(training.emotions, return_inverse=True)
         scaler = Scaler.of(training)
         rows = scaler(training.features.vectors)
+        if self.multiclass == "multinomial" and len(emotions) > 2:
+            return LogisticModel(emotions, scaler, self._by_lbfgs(rows, labels), one_vs_rest=False)
+        solve: Callable[[np.ndarray, np.ndarray], np.ndarray] = self._by_lbfgs
+        if rows.shape[1] <= NEWTON_FEATURES:
+            solve, rows = self._by_newton, np.hstack([rows, np.ones((len(rows), 1), np.float32)])
         if len(emotions) == 2:  # one binary problem, whichever way it is posed
-            weights = self._solve(rows, labels)
+            weights = solve(rows, labels == 1)
             return LogisticModel(emotions, scaler, np.hstack([-weights, weights]), one_vs_rest=True)
-        if self.multiclass == "multinomial":
-            return LogisticModel(emotions, scaler, self._solve(rows, labels), one_vs_rest=False)
-        weights = np.hstack([self._solve(rows, labels == label) for label in range(len(emotions))])
+        weights = np.hstack([solve(rows, labels == label) for label in range(len(emotions))])
         return LogisticModel(emotions, scaler, weights, one_vs_rest=True)
 
-    def _solve(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        from scipy.linalg import LinAlgWarning
+    def _by_newton(self, rows: np.ndarray, positive: np.ndarray) -> np.ndarray:
+        share = positive.mean() if self.class_weight == "balanced" else 0.5
+        costs = np.where(positive, self.C / 2 / share, self.C / 2 / (1 - share)).astype(np.float32)
+        return fit_binary(rows, positive, costs, self.max_iter)[:, None]
+
+    def _by_lbfgs(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         from sklearn import linear_model
         from sklearn.exceptions import ConvergenceWarning
 
-        model = linear_model.LogisticRegression(
-            C=self.C,
-            max_iter=self.max_iter,
-            class_weight="balanced" if self.class_weight == "balanced" else None,
-            solver="newton-cholesky" if labels.max() == 1 and rows.shape[1] <= NEWTON_FEATURES else "lbfgs",
-        )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # the cap on iterations is part of the method
-            warnings.simplefilter("ignore", LinAlgWarning)  # the solver goes on with L-BFGS
+        balanced = "balanced" if self.class_weight == "balanced" else None
+        model = linear_model.LogisticRegression(C=self.C, max_iter=self.max_iter, class_weight=balanced)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the cap is part of the method
             model.fit(rows, labels)
         return np.vstack([model.coef_.T, model.intercept_])

@@ -20,6 +20,7 @@ EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
 class FoldFiles(serbench.Split):
     """Published folds, from a table or from EmoBox's files. Scores are marked if the folds share speakers."""
 
+    example = {"path": "folds.csv"}
     speaker_independent = False
 
     path: Path = Field(description="A table with fold, file or utterance, and optionally set; or an EmoBox folder.")

@@ -16,6 +16,8 @@ CONFIGURATION = ["config.json", "preprocessor_config.json"]
 class Pretrained(serbench.FeatureSet):
     """A frozen Whisper, wav2vec 2.0, HuBERT or WavLM encoder: its layers' means over time. Needs an extra."""
 
+    example = {"model": "openai/whisper-tiny"}
+
     model: serbench.NameOrPath = Field("openai/whisper-base", description="A name on Hugging Face, or a folder.")
     layers: Literal["all", "last"] | NonNegativeInt | list[NonNegativeInt] = Field(
         "all", description="all, last, or numbers. 0 is the input to the first transformer layer."

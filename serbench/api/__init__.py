@@ -1,0 +1,1 @@
+"""The Python API. Each command is one of these functions, plus printing."""

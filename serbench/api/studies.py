@@ -1,0 +1,106 @@
+"""Running benchmarks, and reading their results."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from serbench.api.arguments import PathLike, as_names, as_path
+from serbench.benchmark.load import load_benchmark
+from serbench.cache import upkeep
+from serbench.cache.store import Store
+from serbench.cache.upkeep import CacheUsage
+from serbench.errors import Problems, RunError
+from serbench.notices import Notices
+from serbench.planning.plan import make_plan
+from serbench.reporting.write import write_report
+from serbench.results.differences import differences
+from serbench.results.folder import check_out, filling, make_folder
+from serbench.results.results import Results
+from serbench.results.tables import check_table_path, write_table
+from serbench.running.run import Stopwatch, run_plan
+from serbench.running.workload import Workload, workload
+from serbench.session import open_session
+from serbench.work.executor import Executor, Progress
+
+
+def run(
+    path: PathLike,
+    *,
+    data: PathLike | None = None,
+    out: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    only: str | Iterable[str] = (),
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Run a benchmark file and write its run folder.
+
+    Raises `InputError` if the input is refused. Failed cells do not raise: see `Results.ok` and the `status` column.
+    """
+    watch, problems = Stopwatch(), Problems()
+    benchmark = load_benchmark(Path(path), as_path(data), as_names(only), problems)
+    if target := as_path(out):
+        with problems.gathering():
+            check_out(target)
+    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio, scheduler) as session:
+        with watch.timing("planning"):
+            planned = make_plan(session, benchmark)
+        folder = make_folder(target, Path(path).stem, watch.started)
+        with filling(folder, keep_empty=bool(target)) as scratch:
+            results = run_plan(session, planned, scratch, watch)
+    results.folder = folder.absolute()  # where its files have moved
+    return results
+
+
+def plan(
+    path: PathLike,
+    *,
+    data: PathLike | None = None,
+    cache: PathLike | None = None,
+    jobs: int | None = None,
+    only: str | Iterable[str] = (),
+    progress: Progress | None = None,
+) -> Workload:
+    """Check a benchmark file and its data as `run` does, and return the work that a run would do."""
+    problems = Problems()
+    benchmark = load_benchmark(Path(path), as_path(data), as_names(only), problems)
+    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+        return workload(session, make_plan(session, benchmark))
+
+
+def report(
+    run: PathLike, *, out: PathLike | None = None, jobs: int | None = None, progress: Progress | None = None
+) -> Results:
+    """Write report.html, tables/ and figures/ again from a run folder alone: there, or in a new or empty `out`."""
+    results = Results(run)
+    if target := as_path(out):
+        check_out(target)
+    with Executor(jobs, progress, Notices()) as executor:
+        try:
+            write_report(results, target or results.folder, executor, store=None)
+        except OSError as error:
+            raise RunError(
+                f"cannot write the report in {target or run}: {error.strerror}. Name a folder with --out."
+            ) from None
+    return results
+
+
+def compare(first: PathLike, second: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:
+    """Paired differences in UAR between two runs, the second less the first, written to `out` if that is given."""
+    if target := as_path(out):
+        check_table_path(target)
+    table = differences(Results(first), Results(second))
+    if target:
+        write_table(table.set_index("experiment"), target)
+    return table
+
+
+def cache_usage(cache: PathLike | None = None, *, clear: bool = False) -> CacheUsage:
+    """The cache's place and size. With `clear`, it is then emptied."""
+    store = Store.at(as_path(cache))
+    used = upkeep.usage(store)
+    if clear:
+        upkeep.clear(store)
+    return used

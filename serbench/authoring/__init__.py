@@ -1,0 +1,1 @@
+"""Help for those who write benchmark files and plugins: the catalogue, the schema, scaffolds and contract checks."""
