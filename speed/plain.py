@@ -81,7 +81,9 @@ def augment(name: str, file: Path, data: Path, out: Path) -> None:
     elif name == "speed":
         samples = librosa.resample(samples, orig_sr=RATE * rng.uniform(0.9, 1.1), target_sr=RATE)
     else:
-        samples = librosa.effects.pitch_shift(samples, sr=RATE, n_steps=rng.uniform(-2, 2), n_fft=512)
+        from librosa.effects import pitch_shift
+
+        samples = pitch_shift(samples, sr=RATE, n_steps=rng.uniform(-2, 2), n_fft=512)
     soundfile.write(out / file.name, samples, RATE, "FLOAT")
 
 

@@ -3,6 +3,7 @@
 That is what makes predictions independent of the worker count, and keeps a crash in a plugin away from the run.
 """
 
+import gc
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,7 @@ Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]
 """Given a stage's title and its total weight, a context that yields a function to call with each task's weight."""
 
 _MOST_WARNINGS = 5
+_LARGE_BYTES = 1e8
 
 
 def no_progress(title: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
@@ -124,5 +126,7 @@ def _call(task: Task) -> tuple[Any, list[str]]:
     """A task's result, and its warnings, which would otherwise tear through the progress bars once per fit."""
     with warnings.catch_warnings(record=True) as caught:
         result = task()
+    if getattr(task, "memory", 0) > _LARGE_BYTES:
+        gc.collect()  # large arrays in a reference cycle do not prompt a collection by themselves
     texts = (f"{warning.category.__name__}: {' '.join(str(warning.message).split())}" for warning in caught)
     return result, list(dict.fromkeys(shorten(text, 200) for text in texts))

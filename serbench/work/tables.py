@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,18 +31,20 @@ class TableReader:
     def __init__(self, store: Store, tables: Mapping[int, Table]) -> None:
         self._store = store
         self._tables = tables
-        self._vectors = cache(self._read_vectors)
-        self._frame_scaler = cache(self._fit_frame_scaler)
+        self._vectors: dict[int, np.ndarray] = {}
+        self._scalings: dict[int, dict[int, _Scaling]] = {}
 
     def features(self, stretches: Rows) -> Features:
-        vectors = np.concatenate([self._vectors(table)[rows] for table, rows in stretches])
+        for table in {table for table, _ in stretches} - self._vectors.keys():
+            self._vectors[table], self._scalings[table] = self._read_vectors(table), self._fit_frame_scaler(table)
+        vectors = np.concatenate([self._vectors[table][rows] for table, rows in stretches])
         if not (located := [(at, rows) for table, rows in stretches if (at := self._tables[table].frames)]):
             return Features(vectors)
         frames = StoredFrames(self._store, located)
         if self._tables[stretches[0][0]].groups is None:
             return Features(vectors, frames)
         return Features(
-            vectors, _Scaled(frames, [self._frame_scaler(table)[row] for table, rows in stretches for row in rows])
+            vectors, _Scaled(frames, [self._scalings[table][row] for table, rows in stretches for row in rows])
         )
 
     def _read_vectors(self, number: int) -> np.ndarray:
@@ -56,7 +57,8 @@ class TableReader:
     def _fit_frame_scaler(self, number: int) -> dict[int, "_Scaling"]:
         """By row."""
         table = self._tables[number]
-        assert table.frames is not None
+        if table.frames is None:
+            return {}
         fitted = [(rows, _standardiser(StoredFrames(self._store, [(table.frames, rows)]))) for rows in _groups(table)]
         return {row: scaling for rows, scaling in fitted for row in rows.tolist()}
 
