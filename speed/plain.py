@@ -77,7 +77,7 @@ def augment(name: str, file: Path, data: Path, out: Path) -> None:
     elif name == "telephone":
         band = signal.sosfiltfilt(signal.butter(6, [300, 3400], "bandpass", fs=RATE, output="sos"), samples)
         soundfile.write(out / file.name, librosa.resample(band, orig_sr=RATE, target_sr=8000), 8000, "GSM610")
-        samples = load(out / file.name)
+        samples = librosa.resample(soundfile.read(out / file.name)[0], orig_sr=8000, target_sr=RATE)
     elif name == "speed":
         samples = librosa.resample(samples, orig_sr=RATE * rng.uniform(0.9, 1.1), target_sr=RATE)
     else:

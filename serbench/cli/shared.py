@@ -1,5 +1,7 @@
 """The arguments that several commands take, and how they all end."""
 
+import atexit
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,6 +35,10 @@ SkipBadAudio = Annotated[bool, typer.Option("--skip-bad-audio", help="Leave unus
 @contextmanager
 def reporting() -> Iterator["Console"]:
     """The console for results. Refusals and errors become a short message and an exit status."""
+    from serbench.work.workers import collect_rarely
+
+    collect_rarely()
+    atexit.register(gc.freeze)  # which spares a last collection of every imported module
     from serbench.terminal.console import console, text
     from serbench.terminal.notices import print_refusal
 

@@ -1,5 +1,6 @@
 """Where tasks run: in processes on this machine, or on a Dask cluster that shares its file system."""
 
+import gc
 import os
 import signal
 import threading
@@ -136,6 +137,11 @@ class ClusterWorkers:
         self._client.close()
 
 
+def collect_rarely() -> None:
+    """For serbench's own processes, whose imports and plans make many lasting objects and little garbage."""
+    gc.set_threshold(200_000)
+
+
 def usable_memory() -> float:
     """Bytes: SERBENCH_MEMORY_GB if it is set, as it should be in a container; else most of what is free."""
     import psutil
@@ -149,13 +155,17 @@ def usable_memory() -> float:
 
 
 def _start(parent: int) -> None:
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle
     threading.Thread(target=_end_with_parent, args=[parent], daemon=True).start()
 
 
 def _end_with_parent(parent: int) -> None:
     """A main process that is killed cannot stop its workers."""
-    while os.getppid() == parent:
+    import psutil
+
+    first = os.getppid()  # a launcher may stand between them
+    while os.getppid() == first and psutil.pid_exists(parent):
         time.sleep(0.5)
     os._exit(1)
 

@@ -1,0 +1,164 @@
+"""The schema accepts what the reader does, and the manual's examples run."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+import typer
+import yaml
+
+import serbench
+from serbench.benchmark import experiments, load
+from serbench.cli import app
+from serbench.errors import Problems
+from support import PITCH_HZ, REPOSITORY, tone, write_audio, write_emodb
+
+DOCS = REPOSITORY / "docs"
+PAGES = [REPOSITORY / "README.md", *sorted(DOCS.glob("*.md"))]
+FILES = [REPOSITORY / "benchmarks.yaml", REPOSITORY / "serbench/authoring/starter.yaml", *REPOSITORY.glob("recipes/*")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture(scope="module")
+def validator():
+    jsonschema.Draft202012Validator.check_schema(schema := serbench.schema())
+    return jsonschema.Draft202012Validator(schema)
+
+
+def test_the_schema_has_the_readers_keys(validator):
+    top = validator.schema["properties"]
+    assert set(top) == set(load.KEYS)
+    assert set(top["experiments"]["additionalProperties"]["properties"]) == {
+        *experiments.REQUIRED,
+        *experiments.DEFAULTS,
+    }
+
+
+@pytest.mark.parametrize(
+    ("classifier", "valid"),
+    [
+        ("{ir: {first: [lr, {svm: {C: {tune: [1, 2]}}}]}}", True),
+        ("{svm: {kernel: {grid: [rbf, linear]}}}", True),
+        ("{svm: {kernel: radial}}", False),
+        ("{ir: {second: mfcc_d_a}}", False),
+        ("{lr: {c: 1}}", False),
+        ("sklearn", False),
+    ],
+)
+def test_the_schema_knows_each_components_options(validator, classifier, valid):
+    source = f"experiments: {{a: {{corpora: [demo], features: [ec2010], classifiers: [{classifier}]}}}}"
+    assert validator.is_valid(yaml.safe_load(source)) == valid
+
+
+def test_every_shipped_and_documented_benchmark_is_sound(validator, tmp_path):
+    sources = [file.read_text("utf-8") for file in FILES] + [block for page in PAGES for block in blocks(page, "yaml")]
+    sources = [source for source in sources if "plugins:" not in source]  # the first study runs those
+    assert len(sources) > len(FILES)
+    for source in sources:
+        validator.validate(yaml.safe_load(source))
+        load.parse_benchmark(
+            source, tmp_path / "example.yaml", None, () if "experiments" in source else None, problems := Problems()
+        )
+        problems.refuse_if_any()
+
+
+def test_the_first_study_works_as_written(tmp_path):
+    """Its recordings are synthetic here, and a synthetic corpus stands in for the download."""
+    page, rows = DOCS / "first-study.md", ["file,emotion,speaker"]
+    for speaker in ("ann", "bob", "cy", "di"):
+        for emotion, hz in zip(["angry", "neutral", "sad"], PITCH_HZ.values(), strict=True):
+            for take in range(3):
+                rows.append(f"calls/{len(rows)}.wav,{emotion},{speaker}")
+                write_audio(tmp_path / "data" / "calls" / f"{len(rows) - 1}.wav", tone(hz + take, seed=len(rows)))
+    (tmp_path / "data" / "calls.csv").write_text("\n".join(rows))
+    write_emodb(tmp_path / "data" / "emodb")
+    shutil.copytree(tmp_path / "data" / "calls", tmp_path / "new_calls")
+    (tmp_path / "study.yaml").write_text(blocks(page, "yaml")[0])
+    plugin, script = blocks(page, "python")
+    (tmp_path / "my_models.py").write_text(plugin)
+    commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
+    assert len(commands) >= 6
+    for program, *arguments in [*commands, ["script"]]:
+        start = ["-c", script] if program == "script" else ["-m", program]
+        done = subprocess.run([sys.executable, *start, *arguments], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+    assert len((tmp_path / "labels.csv").read_text().splitlines()) == 37
+
+
+def test_the_manuals_plugins_keep_the_contract(tmp_path):
+    for number, source in enumerate(blocks(DOCS / "plugins.md", "python")):
+        (file := tmp_path / f"example{number}.py").write_text(source)
+        if "hookimpl" in source:
+            serbench.assert_contract(*re.findall(r'return \{"(\w+)"', source), plugins=[file])
+        else:
+            subprocess.run([sys.executable, file], check=True)
+
+
+def components_page():
+    lines = []
+    for kind, rows in serbench.list_components().query("name not in ('helpline', 'lda')").groupby("kind", sort=False):
+        lines += ["", f"## {HEADINGS[kind]}"]
+        for row in rows.itertuples():
+            lines += ["", f"**`{row.name}`**: {row.summary}", *[""] * bool(row.options)]
+            lines += [
+                f"- `{option}` (`{default}`): {text.replace('*', '`*`')}"
+                for option, (default, text) in row.options.items()
+            ]
+    return "\n".join(lines) + "\n"
+
+
+HEADINGS = {
+    "corpus": "Corpora",
+    "augmenter": "Augmenters",
+    "feature set": "Feature sets",
+    "classifier": "Classifiers",
+    "split": "Splits",
+}
+
+
+def test_the_page_of_components_is_what_the_code_says():
+    page = DOCS / "components.md"
+    expected = page.read_text("utf-8").partition("\n## ")[0] + components_page()
+    if os.environ.get("SERBENCH_WRITE_DOCS"):
+        page.write_text(expected, "utf-8")
+    assert page.read_text("utf-8") == expected, "run this test with SERBENCH_WRITE_DOCS=1"
+
+
+def commands(group, path=("serbench",)):
+    for name, command in group.commands.items():
+        yield from (
+            commands(command, (*path, name)) if hasattr(command, "commands") else [(" ".join((*path, name)), command)]
+        )
+
+
+def test_every_command_has_help_an_example_and_its_options_in_the_manual():
+    manual = (DOCS / "commands.md").read_text("utf-8")
+    for name, command in commands(typer.main.get_command(app)):
+        assert command.help
+        assert command.epilog.startswith(f"Example: {name}")
+        assert f"`{name}" in manual
+        for parameter in command.params:
+            assert parameter.help, (name, parameter.name)
+            assert all(option in manual for option in parameter.opts if option.startswith("--"))
+
+
+def test_the_shell_completes_commands():
+    environment = os.environ | {"_SERBENCH_COMPLETE": "complete_bash", "COMP_WORDS": "serbench pl", "COMP_CWORD": "1"}
+    done = subprocess.run(
+        [sys.executable, "-m", "serbench"], env=environment, capture_output=True, text=True, check=False
+    )
+    assert done.stdout.split() == ["plan", "plugin"]
+
+
+def test_the_manuals_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
