@@ -8,6 +8,7 @@ import numpy as np
 
 TOLERANCE = 1e-5  # stop after a step that promises less than this share of the loss
 HESSIAN_ROWS = 20  # per feature
+SAMPLED_STEPS = 12
 
 
 def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_iter: int) -> np.ndarray:
@@ -21,27 +22,29 @@ def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_it
 
     weights, margins = np.zeros(rows.shape[1]), np.zeros(len(rows), np.float32)
     loss = loss_at(weights, margins)
-    for _ in range(max_iter):
+    sampled = True
+    for iteration in range(max_iter):
         doubt = 1 / (1 + np.exp(margins.clip(-30, 30)))  # the probability of the wrong side
         gradient = penalty * weights - (costs * signs * doubt) @ rows
-        step = -np.linalg.solve(_hessian(rows, costs * doubt * (1 - doubt), penalty), gradient)
+        step = -np.linalg.solve(_hessian(rows, costs * doubt * (1 - doubt), penalty, sampled), gradient)
         promised, shift = -gradient @ step, signs * (rows @ step.astype(np.float32))
         for length in 0.5 ** np.arange(30):
             moved = weights + length * step, margins + np.float32(length) * shift
             if (lower := loss_at(*moved)) <= loss - 1e-4 * length * promised:
                 break
-        else:
-            break  # the optimum, as nearly as float32 can tell
-        (weights, margins), loss = moved, lower
-        if promised <= TOLERANCE * loss:
+        if improved := lower < loss:
+            (weights, margins), loss = moved, lower
+        if promised <= TOLERANCE * loss or not (improved or sampled):
             break
+        # A sample that misses the few rows of a rare feature steers badly. From then on, every row counts.
+        sampled &= length == 1 and iteration < SAMPLED_STEPS
     return weights.astype(np.float32)
 
 
-def _hessian(rows: np.ndarray, curvature: np.ndarray, penalty: np.ndarray) -> np.ndarray:
-    """From rows taken at even steps along their running curvature, so that each counts as often as it is taken."""
+def _hessian(rows: np.ndarray, curvature: np.ndarray, penalty: np.ndarray, sampled: bool) -> np.ndarray:
+    """A sample takes rows at even steps along their running curvature, and each counts as often as it is taken."""
     running = np.cumsum(curvature, dtype=np.float64)
-    if len(rows) > (most := HESSIAN_ROWS * rows.shape[1]):
+    if sampled and len(rows) > (most := HESSIAN_ROWS * rows.shape[1]):
         taken = np.diff(np.floor(running * (most / running[-1]) + 0.5), prepend=0)
         chosen = np.flatnonzero(taken)
         rows, curvature = rows[chosen], (taken[chosen] * running[-1] / most).astype(np.float32)
