@@ -21,6 +21,7 @@ class Combination:
     corpora: tuple[str, ...]
     entry: Entry
     uar: float
+    chance: float
     doubts: tuple[bool, ...]
     """Reasons to prefer any other: shared speakers, normalising, synthetic speech."""
 
@@ -30,7 +31,7 @@ class Combination:
 
 
 def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Combination:
-    """The best UAR among those that fit the `wanted` names."""
+    """Among those that fit the `wanted` names, the one whose UAR is furthest from chance towards 1."""
     found = list(_combinations(results))
     if not found:
         raise InputError(f"no combination of {results.folder} completed all its cells")
@@ -39,7 +40,9 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
             valid = dict.fromkeys(own for combination in found for own in combination.names(option))
             if not (found := [combination for combination in found if name in combination.names(option)]):
                 raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
-    return min(found, key=lambda combination: (combination.doubts, -combination.uar))
+    return min(
+        found, key=lambda combination: (combination.doubts, (1 - combination.uar) / (1 - combination.chance or 1))
+    )
 
 
 def _combinations(results: Results) -> Iterator[Combination]:
@@ -52,7 +55,7 @@ def _combinations(results: Results) -> Iterator[Combination]:
             doubts = (bool(first["speakers_shared"]), first["normalize"] != "none", synthetic)
             uars = pd.concat([board.ranking["uar"] for board in boards], axis=1).mean(axis=1, skipna=False).dropna()
             for entry, uar in uars.items():
-                yield Combination(first["experiment"], corpora, entry, uar, doubts)
+                yield Combination(first["experiment"], corpora, entry, uar, boards[0].chance, doubts)
 
 
 def benchmark_source(record: dict[str, Any], combination: Combination) -> str:

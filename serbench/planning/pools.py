@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -133,14 +134,24 @@ def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Noti
 
 
 def _refuse_overlap(pool: Pool) -> None:
-    """Corpora that share a recording share its speaker too, so leaving the recording out would not make it transfer."""
-    first = pd.Series(pool.dataset).groupby(pool.clips["audio"]).transform("first").to_numpy()
-    if (again := np.flatnonzero(first != pool.dataset)).size:
-        one, other = (pool.datasets[positions[again[0]]].name for positions in (first, pool.dataset))
-        raise InputError(
-            f"{one} and {other} share {count(len(again), 'recording')} (such as {pool.clips['utterance'][again[0]]}),"
-            " so the same audio and speakers would be on both sides. Remove one of the two, or what they share."
-        )
+    """Corpora that share a recording share its speaker too, so leaving the recording out would not make it transfer.
+
+    Speaker ids belong to their corpus, but one id in one folder of audio is one person, whichever table lists it.
+    """
+    if len(pool.datasets) == 1:
+        return
+    manifests, speakers = pool.manifests, pool.clips["speaker"]
+    folders = [Path(manifests[own].spans[row].file).parent for own, row in zip(pool.manifest, pool.row, strict=True)]
+    people = (speakers + " " + np.array(list(map(str, folders)), object)).where(speakers != "")
+    for noun, column, keys in (("recording", "utterance", pool.clips["audio"]), ("speaker", "speaker", people)):
+        first = pd.Series(pool.dataset).groupby(keys).transform("first").to_numpy()
+        if (again := np.flatnonzero(first < pool.dataset)).size:
+            one, other = (pool.datasets[int(positions[again[0]])].name for positions in (first, pool.dataset))
+            shared = pool.clips[column][again].unique()
+            raise InputError(
+                f"{one} and {other} share {count(len(shared), noun)} (such as {shared[0]}), so the same speakers would"
+                " be on both sides. Remove one of the two, or what they share."
+            )
 
 
 def _relabelled(experiment: Experiment, emotions: pd.Series) -> pd.Series:

@@ -29,7 +29,8 @@ def _series(series: Series) -> Iterator[str]:
         if len(ranks) > 1:
             where = corpus_title("the corpora", series.synthetic)
             rank = ranks["mean_rank"].iloc[0]
-            yield f"Across {where}, {_name(best)} has the best mean rank: {rank:.2f} of {len(ranks)}."
+            verb = "shares" if ranks["mean_rank"].iloc[1] == rank else "has"
+            yield f"Across {where}, {_name(best)} {verb} the best mean rank: {rank:.2f} of {len(ranks)}."
         within, across = series.within_and_across(best)
         if pd.notna(within - across):
             yield (

@@ -44,8 +44,9 @@ class Breakdowns:
         rows = rows.append_column("entry", entry).append_column("right", pc.equal(rows["emotion"], rows["predicted"]))
         counts = rows.group_by(["entry", *_KEYS], use_threads=False).aggregate([("right", "sum"), ("right", "count")])
         self._names = list(cells)
-        self._clips = counts.to_pandas().merge(
-            manifest.drop(columns=["speaker", "emotion"]), on=["corpus", "utterance"]
+        self._counts = counts.to_pandas()  # kept apart from the manifest, whose columns may have any name
+        self._clips = self._counts[_KEYS].merge(
+            manifest.drop(columns=["speaker", "emotion"]), "left", ["corpus", "utterance"]
         )
         if self._clips["corpus"].nunique() > 1:
             self._clips["speaker"] = self._clips["corpus"] + "/" + self._clips["speaker"]
@@ -66,9 +67,9 @@ class Breakdowns:
         group, names = self._groups(column)
         emotion, emotions = pd.factorize(self._clips["emotion"])
         shape = (len(names), len(self._names), len(emotions))
-        flat = np.ravel_multi_index((group, self._clips["entry"].to_numpy(), emotion), shape)
+        flat = np.ravel_multi_index((group, self._counts["entry"].to_numpy(), emotion), shape)
         right, true = (
-            np.bincount(flat, self._clips[key], np.prod(shape)).reshape(shape) for key in ("right_sum", "right_count")
+            np.bincount(flat, self._counts[key], np.prod(shape)).reshape(shape) for key in ("right_sum", "right_count")
         )
         uars = (right / np.maximum(true, 1)).sum(axis=2) / (true > 0).sum(axis=2)
         return pd.DataFrame(uars, pd.Index(names, name=column), self._names)

@@ -70,6 +70,13 @@ def _name(board: Board, entry: Entry) -> str:
     return f"{features}, {classifier}" + f", {train}" * (train != "clean") + f", by {normalize}" * (normalize != "none")
 
 
+def _task(board: Board, test: str) -> tuple[dict[str, str], list[str]]:
+    """How the clips were relabelled, and what the test condition did to them."""
+    benchmark = board.run.record["benchmark"]
+    chain = [step["label"] for step in benchmark["conditions"][test]["chain"]]
+    return benchmark["experiments"][board.first["experiment"]]["relabel"], chain
+
+
 def _difference(ours: Board, first: Entry, theirs: Board, second: Entry, test: str) -> dict[str, Any]:
     before, after = ours.estimate(first, test), theirs.estimate(second, test)
     row = {"first_uar": before.value if before else np.nan, "second_uar": after.value if after else np.nan}
@@ -79,10 +86,11 @@ def _difference(ours: Board, first: Entry, theirs: Board, second: Entry, test: s
     one, other = ours.tallies_of(first, test)[0], theirs.tallies_of(second, test)[0]
     if not np.array_equal(one.speakers, other.speakers):
         return row | {"status": "other speakers"}
-    if not np.array_equal(one.true_emotions, other.true_emotions):
-        return row | {"status": "other emotions"}
-    if ours.levels(test) != theirs.levels(test):
-        return row | {"status": "other SNRs"}
+    (our_labels, our_chain), (their_labels, their_chain) = _task(ours, test), _task(theirs, test)
+    if not np.array_equal(one.true_emotions, other.true_emotions) or our_labels != their_labels:
+        return row | {"status": "other labels"}
+    if our_chain != their_chain:
+        return row | {"status": "other condition"}
     change = after - before
     low, high = change.interval(lowest=-1)
     return row | {"difference": change.value, "low": low, "high": high, "p": change.p_value, "status": "ok"}

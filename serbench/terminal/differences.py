@@ -37,8 +37,10 @@ def print_differences(out: Console, differences: pd.DataFrame) -> None:
         if len(rows) > MOST_ROWS:
             out.print(f"and {len(rows) - MOST_ROWS:,} more, which --out writes", style="dim")
         out.print()
-    changed = int((differences["p_corrected"] < ALPHA).sum())
-    out.print(
-        f"{changed:,} of {len(differences):,} changes in UAR are significant (paired over speakers; p corrected)."
-    )
+    tested = differences["p_corrected"].dropna()
+    if len(tested):
+        changed = int((tested < ALPHA).sum())
+        out.print(f"{changed:,} of {len(tested):,} changes in UAR are significant (paired over speakers; p corrected).")
+    if len(tested) < len(differences):
+        out.print(f"{len(differences) - len(tested):,} of {len(differences):,} could not be tested.", style="yellow")
     print_notices(out, Notices.from_record(differences.attrs))

@@ -20,14 +20,14 @@ TOP = {"conditions": {"$x^{$|": [{"white_noise": {"snr_db": [-10, 10]}}]}}
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     study = Study(tmp_path_factory.mktemp("report"))
-    rows = [["file", "emotion", "speaker", "sex", "<b>site"]]
+    rows = [["file", "emotion", "speaker", "sex", "<b>site", "entry"]]
     for speaker, name in enumerate(HOSTILE):
         for emotion, label in enumerate(HOSTILE):
             for take in range(2):
                 file = write_audio(
                     study.data / f"{len(rows)}.wav", tone(150 + 25 * emotion + 9 * speaker, seed=len(rows))
                 )
-                rows.append([file.name, label, name, "fm"[speaker % 2], HOSTILE[take]])
+                rows.append([file.name, label, name, "fm"[speaker % 2], HOSTILE[take], take])
     with (study.data / "calls.csv").open("w", newline="") as file:
         csv.writer(file).writerows(rows)
     broken = {
@@ -124,6 +124,8 @@ def test_compare_gives_paired_differences(study):
     assert table.attrs["notes"] == ["1 score of the first run had no counterpart."]
     printed = study.cli("compare", first.folder, run(40, ["svm"]).folder).stdout
     assert " vs " in printed
+    swapped = study.write(relabel={"anger": "neutral", "neutral": "anger"}).run()
+    assert set(serbench.compare(second.folder, swapped.folder)["status"]) == {"other labels"}
     (study.emodb / "03a00Wa.wav").rename(study.emodb / "11a00Wa.wav")
     assert set(serbench.compare(second.folder, study.write().run().folder)["status"]) == {"other speakers"}
 

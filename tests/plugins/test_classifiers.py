@@ -68,7 +68,12 @@ def test_svm_gives_scikit_learns_predictions(options, gram_rows, classes, monkey
     prediction = Svm(**options).fit(training, 0).predict(serbench.Features(test))
     assert prediction.emotions.tolist() == pipeline.predict(test).tolist()
     margins = pipeline.decision_function(test)
-    np.testing.assert_allclose(prediction.scores[:, 1] if classes == 2 else prediction.scores, margins, atol=0.01)
+    untied = (margins > 0 if classes == 2 else margins.argmax(axis=1)) == prediction.scores.argmax(axis=1)
+    np.testing.assert_allclose(
+        (prediction.scores[:, 1] if classes == 2 else prediction.scores)[untied], margins[untied], atol=0.01
+    )
+    assert untied.mean() > 0.8
+    assert (pipeline.classes_[prediction.scores.argmax(axis=1)] == prediction.emotions).all()
 
 
 def test_majority_answers_the_commonest_emotion():

@@ -87,3 +87,22 @@ def test_a_table_of_folds_is_audited_and_what_it_misses_is_listed(study):
     }.items():
         table.write_text(content)
         assert message in str(study.refusal())
+
+
+def test_two_tables_of_the_same_speakers_in_one_folder_never_pass_as_transfer(study):
+    rows = [f"emodb/{file.name},{file.stem[5]},{file.stem[:2]}\n" for file in sorted(study.emodb.iterdir())]
+    for half, name in enumerate("ab"):
+        (study.data / f"{name}.csv").write_text("file,emotion,speaker\n" + "".join(rows[half::2]))
+    corpora = [{"table": {"path": f"{name}.csv", "name": name}} for name in "ab"]
+    assert "share 4 speakers" in str(study.write(corpora=corpora, split="cross_corpus").refusal())
+
+
+def test_a_listed_clip_is_never_taken_for_one_of_the_same_name_in_another_folder(study):
+    names = sorted(file.name for file in study.emodb.iterdir())
+    rows = "".join(f"{'elsewhere' if name < '04' else 'emodb'}/{name},{name[:2]}\n" for name in names)
+    (study.data / "folds.csv").write_text(f"file,fold\n{rows}")
+    (study.data / "all.csv").write_text(
+        "file,emotion,speaker\n" + "".join(f"emodb/{n},{n[5]},{n[:2]}\n" for n in names)
+    )
+    study.write(corpora=[{"table": {"path": "all.csv"}}], split={"fold_files": {"path": "folds.csv"}})
+    assert len(study.plan().notices.left_out) == 9

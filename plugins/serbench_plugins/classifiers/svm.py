@@ -50,7 +50,10 @@ class SvmModel:
         votes, sums = (margins > 0) @ first + (margins <= 0) @ second, margins @ (first - second)
         # The scores are scikit-learn's decision values: the votes, with less than a third of one for the margins.
         scores = sums if len(self.emotions) == 2 else votes + sums / (3 * (np.abs(sums) + 1))
-        return serbench.Prediction(self.emotions[votes.argmax(axis=1)], scores)
+        # libsvm gives a tied vote to the first emotion, whose score is then lifted to the top.
+        clips, winners = np.arange(len(votes)), votes.argmax(axis=1)
+        scores[clips, winners] = scores.max(axis=1) + 1e-4 * (scores.argmax(axis=1) != winners)
+        return serbench.Prediction(self.emotions[winners], scores)
 
 
 class Svm(serbench.Classifier):

@@ -54,27 +54,26 @@ def _names(published: Published) -> list[str]:
 
 
 class _Index:
-    """A clip's row, by its utterance id or by the longest ending of its path that a listed name shares."""
+    """A clip's row, by its utterance id or its path. One of the two names must be the whole ending of the other."""
 
     def __init__(self, clips: "pd.DataFrame") -> None:
         self._utterances = {utterance: row for row, utterance in enumerate(clips["utterance"])}
+        self._wholes: dict[str, set[int]] = defaultdict(set)
         self._endings: dict[str, set[int]] = defaultdict(set)
         for row, names in enumerate(zip(clips["file"], clips["utterance"], strict=True)):
-            for ending in (ending for name in names for ending in _endings(name)):
-                self._endings[ending].add(row)
+            for endings in map(_endings, names):
+                self._wholes[endings[0]].add(row)
+                for ending in endings:
+                    self._endings[ending].add(row)
 
     def __call__(self, name: str) -> int | None:
         if name in self._utterances:
             return self._utterances[name]
         endings = _endings(name)
-        ending = next((ending for ending in endings if ending in self._endings), None)
-        if ending is None:
-            return None
-        # Names that agree in part, but lie in different folders, are different clips if the corpus reuses such names.
-        rows = self._endings[ending]
-        if len(rows) > 1 and ending == endings[0]:
+        rows = self._endings.get(endings[0]) or next(filter(None, map(self._wholes.get, endings)), set())
+        if len(rows) > 1:
             raise serbench.InputError(f"'{name}' fits {len(rows)} clips. List utterance ids, or longer paths.")
-        return min(rows) if len(rows) == 1 else None
+        return min(rows, default=None)
 
 
 def _endings(name: str) -> list[str]:
