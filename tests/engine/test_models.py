@@ -85,7 +85,7 @@ def test_a_damaged_or_foreign_file_gets_a_clear_error(trained, tmp_path):
         skops.io.dumps(FunctionTransformer()): "not a model",
         newer.getvalue(): "newer serbench",
         model_bytes(TunedModel(FunctionTransformer(os.system), ""), about): "system, which serbench does not vouch for",
-        model_bytes(Setting(None), about): "serbench.registry.Setting, which",
+        model_bytes(Setting(None), about): "serbench.registry.Setting, .*does not vouch for",
     }
     for content, message in files.items():
         (tmp_path / "model").write_bytes(content)
