@@ -18,7 +18,10 @@ experiments:
       emotions: [anger, fear, happiness, neutral]
       split: {holdout: {repeats: 8}}
       features: [mfcc_d_a, ec2010]
-      classifiers: [gmm, svm, ir]
+      classifiers:
+        - gmm
+        - &svm {svm: {class_weight: none}}  # the paper weighs clips, not emotions
+        - ir: {first: [*svm, gmm], second: {svm: {kernel: rbf, class_weight: none}}}
 
   paper_integrated:  # Table 4
     <<: *grid
@@ -38,5 +41,5 @@ experiments:
     <<: *grid
     corpora: [{emodb: {optional: true}}]
     features: [mfcc_d_a]
-    classifiers: [gmm, svm]
+    classifiers: [gmm, *svm]
     keep_scores: true

@@ -24,10 +24,11 @@ experiments:
   robust: &system
     corpora: [emodb]
     split: speaker_pairs
+    metric: fold_error
     train: [clean, [wgns, rwns, rwgns, rrwns]]
     test: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     features: [pretrained]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]
 
   unheard:
     <<: *system

@@ -16,7 +16,8 @@ experiments:
   stage1:  # Table 3
     corpora: [emodb, {cremad: {optional: true}}]
     split: speaker_pairs
+    metric: fold_error
     train: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     test: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]

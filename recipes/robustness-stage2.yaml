@@ -19,35 +19,39 @@ experiments:
   stage2_wgns:  # a column of Tables 4 and 5, and Figure 3
     corpora: [emodb]
     split: speaker_pairs
+    metric: fold_error
     train: [wgns_train]
     test: [wgns_test]
     highlight: [wgns_train(step=1), wgns_train(step=3), wgns_train(step=20)]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]
 
   stage2_rwns:  # a column of Tables 4 and 5, and Figure 4
     corpora: [emodb]
     split: speaker_pairs
+    metric: fold_error
     train: [rwns_train]
     test: [rwns_test]
     highlight: [rwns_train(step=1), rwns_train(step=3), rwns_train(step=20)]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]
 
   stage2_rwgns:  # a column of Tables 4 and 5, and Figure 5
     corpora: [emodb]
     split: speaker_pairs
+    metric: fold_error
     train: [rwgns_train]
     test: [rwgns_test]
     highlight: [rwgns_train(step=1), rwgns_train(step=3), rwgns_train(step=20)]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]
 
   stage2_rrwns:  # a column of Tables 4 and 5, and Figure 6
     corpora: [emodb]
     split: speaker_pairs
+    metric: fold_error
     train: [rrwns_train]
     test: [rrwns_test]
     highlight: [rrwns_train(step=1), rrwns_train(step=3), rrwns_train(step=20)]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]

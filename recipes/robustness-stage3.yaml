@@ -21,15 +21,17 @@ experiments:
   stage1:  # its diagonal is stage 3's best case
     corpora: [emodb, {cremad: {optional: true}}]
     split: speaker_pairs
+    metric: fold_error
     train: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     test: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]
 
   stage3:  # Tables 6 and 7, and Figure 7
     corpora: [emodb, {cremad: {optional: true}}]
     split: speaker_pairs
+    metric: fold_error
     train: [wgns, rwns, rwgns, rrwns, [wgns, rwns, rwgns, rrwns]]
     test: [base40, wgns20, rwns20, reverb, rwgns20, rrwns20]
     features: [mfcc_pitch]
-    classifiers: [lr]
+    classifiers: [{lr: {class_weight: none}}]

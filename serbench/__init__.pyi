@@ -42,5 +42,6 @@ from .options import unknown as unknown
 from .results.boards import Board as Board
 from .results.results import Results as Results
 from .running.workload import Workload as Workload
+from .spelling import is_missing as is_missing, plain_spelling as plain_spelling
 
 __version__: str

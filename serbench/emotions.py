@@ -31,3 +31,8 @@ def canonical_emotion(label: str) -> str:
 
 def is_known_emotion(label: str) -> bool:
     return canonical_emotion(label) in _SPELLINGS
+
+
+def spellings_of(label: str) -> list[str]:
+    """A label, and the other words for it if it is in the vocabulary."""
+    return [label, *_SPELLINGS.get(label, "").split()]

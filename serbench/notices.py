@@ -1,6 +1,8 @@
 """What a run leaves out or wants the user to know. Nothing is left out silently."""
 
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -25,6 +27,14 @@ class Notices:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def note_warnings(self, texts: Iterable[str]) -> None:
+        """Warnings that differ only in their numbers make one note."""
+        alike = defaultdict(list)
+        for text in sorted(set(texts)):
+            alike[re.sub(r"(?<!\w)[-+]?\d[\d.e+-]*", "", text)].append(text)
+        for first, *others in alike.values():
+            self.note(f"{first} (and {len(others):,} more with other numbers)" if others else first)
 
     def as_record(self) -> dict[str, Any]:
         return {"left_out": [asdict(entry) for entry in self.left_out], "notes": self.notes}

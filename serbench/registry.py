@@ -1,10 +1,14 @@
 """Which components exist, and making one from its name and options."""
 
+import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import distribution, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 from uuid import UUID, uuid4
@@ -23,6 +27,7 @@ from serbench.errors import InputError, Problems, blaming
 from serbench.grids import expand
 from serbench.options import ComponentError, Fault, as_text, label, name_and_options, option_faults, unknown
 from serbench.plugin_files import forget_plugin_folders, import_plugin_file
+from serbench.reads import watch_reads
 
 C = TypeVar("C", bound=Component)
 
@@ -30,15 +35,30 @@ REGISTERED_BY: WeakKeyDictionary[type, tuple[object, str]] = WeakKeyDictionary()
 """The plugin that offered a class, and the name that it gave. A class made at run time has no other identity."""
 
 
+@cache
+def built_in_packages() -> frozenset[str]:
+    """The packages whose components come with serbench."""
+    entries = distribution("serbench").entry_points.select(group="serbench")
+    return frozenset(entry.module.partition(".")[0] for entry in entries)
+
+
+@cache
+def built_in_folders() -> list[Path]:
+    specs = [find_spec(package) for package in ("serbench", *built_in_packages())]
+    return [Path(spec.origin).parent for spec in specs if spec and spec.origin]
+
+
 @dataclass(frozen=True)
 class Setting:
     """All that another process needs to make the same components: absolute paths only.
 
+    `defaults` are options by kind and name (`classifier lr`), in place of today's. A run records those of its time.
     `token` is new for each command, so that a cluster's long-lived workers load the plugin files afresh.
     """
 
     data: Path
     plugin_files: tuple[Path, ...] = ()
+    defaults: Mapping[str, dict[str, Any]] = field(default_factory=dict, compare=False)
     token: UUID = field(default_factory=uuid4)
 
 
@@ -74,14 +94,18 @@ class Registry:
         self.classes: dict[type[Component], dict[str, type[Component]]] = {kind: {} for kind in hooks.HOOKS}
         self.file_problems: dict[Path, tuple[str, ...]] = {}
         self.installed_problems: list[str] = []
+        self.defaults_in_use: dict[str, dict[str, Any]] = {}
         self._owners: dict[tuple[type[Component], str], str] = {}
         self._manager = pluggy.PluginManager("serbench")
         self._manager.add_hookspecs(hooks)
         forget_plugin_folders()
         # Built-ins first, so that an outsider who takes one of their names is the one at fault.
-        for entry in sorted(
-            entry_points(group="serbench"), key=lambda e: (not e.value.startswith("serbench_"), e.value)
-        ):
+        entries = sorted(
+            entry_points(group="serbench"), key=lambda entry: (not _is_built_in(entry.module), entry.value)
+        )
+        if setting.plugin_files or not all(_is_built_in(entry.module) for entry in entries):
+            watch_reads()
+        for entry in entries:
             try:
                 with blaming(f"the installed plugin {entry.value}"):
                     self._register(entry.load(), entry.value)
@@ -151,9 +175,12 @@ class Registry:
         if issubclass(cls, Corpus):
             own = str(options.get("name") or name)
             options = {"path": own if (self.data / own).exists() else name, **options}
+        pinned = self.setting.defaults.get(f"{hooks.NOUNS[kind]} {name}", {})
+        pinned = {option: value for option, value in pinned.items() if option in cls.model_fields}
+        self.defaults_in_use[f"{hooks.NOUNS[kind]} {name}"] = _plain_defaults(cls) | pinned
         try:
             with blaming(name):
-                component = self._validate(cls, name, options)
+                component = self._validate(cls, name, pinned | options)
         except InputError as error:
             cause = error.__cause__
             raise cause if isinstance(cause, ComponentError) else ComponentError(Fault((), str(error))) from None
@@ -238,3 +265,17 @@ class Registry:
             items = [self.plain(item) for item in value]
             return items if isinstance(value, list | tuple) else sorted(items, key=str)
         return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _is_built_in(module: str) -> bool:
+    return module.partition(".")[0] in built_in_packages()
+
+
+def _plain_defaults(cls: type[Component]) -> dict[str, Any]:
+    """Those that a benchmark file could have given."""
+    defaults = {}
+    for option, declared in cls.model_fields.items():
+        default = declared.default.written if isinstance(declared.default, SnrDb) else declared.default
+        with suppress(TypeError, ValueError):
+            defaults[option] = json.loads(json.dumps(default, allow_nan=False))
+    return defaults

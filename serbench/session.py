@@ -9,6 +9,7 @@ from pathlib import Path
 from serbench.cache.keys import Keys
 from serbench.cache.store import Store
 from serbench.errors import Problems
+from serbench.identities import Identities
 from serbench.notices import Notices
 from serbench.work.executor import Executor, Progress
 
@@ -24,6 +25,10 @@ class Session:
     @cached_property
     def keys(self) -> Keys:
         return Keys(self.store)
+
+    @cached_property
+    def identities(self) -> Identities:
+        return Identities(self.store, self.keys, self.executor)
 
     def bad_audio(self, corpus: str, item: str, file: str, reason: str) -> None:
         """Refuse an unusable recording, or leave it out if the user has asked for that."""

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import Study
+from support import SharedWorker, Study
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -20,6 +20,21 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("SERBENCH_CACHE", str(tmp_path / "cache"))
     for name in ("SERBENCH_DATA", "COLUMNS", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_worker():
+    """Starting workers would take most of the tests' time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("serbench.work.executor.LocalWorkers", SharedWorker)
+        yield
+    SharedWorker(1).restart()
+
+
+@pytest.fixture
+def own_workers(monkeypatch):
+    """Each command starts its own, as it does for users."""
+    monkeypatch.setattr("serbench.work.executor.LocalWorkers", SharedWorker.__base__)
 
 
 @pytest.fixture

@@ -1,24 +1,33 @@
 """Small generated corpora, and a folder to run benchmarks in."""
 
-import subprocess
-import sys
+import csv
+import io
+import os
 import textwrap
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import soundfile
+import soxr
 import yaml
+from typer.testing import CliRunner
 
 import serbench
+from serbench.cli import app
 from serbench.corpus.datasets import Datasets
 from serbench.errors import Problems
 from serbench.registry import Registry, Setting
 from serbench.session import open_session
+from serbench.work.workers import LocalWorkers
+from serbench_corpora.demo.studios import STUDIOS
+from serbench_corpora.demo.voice import STYLES, Voice, speak
 
 REPOSITORY = Path(__file__).parents[1]
 SPEAKERS = ("03", "08", "09", "10")
+OTHER_SPEAKERS = ("11", "12", "13", "14")
 PITCH_HZ = {"W": 300, "N": 200, "T": 120}
 
 
@@ -28,6 +37,40 @@ def tone(hz=200, seconds=0.3, seed=0, rate=serbench.RATE):
     time = np.arange(round(seconds * rate)) / rate
     buzz = sum(np.sin(2 * np.pi * hz * harmonic * time) / harmonic for harmonic in range(1, 6))
     return (0.2 * buzz + 0.01 * rng.standard_normal(len(time))).astype(np.float32)
+
+
+def sentence(speaker, take):
+    """Synthetic speech, in a voice of the speaker's own."""
+    rng = np.random.default_rng([speaker, take])
+    voice = Voice.draw(np.random.default_rng(speaker), female=speaker % 2 == 0)
+    speech = speak(voice, STYLES["neutral"].varied(rng, 0.5), rng)
+    return STUDIOS["a"].record(speech, rng).astype(np.float32)
+
+
+def _through(samples, rate, kind, subtype):
+    soundfile.write(coded := io.BytesIO(), soxr.resample(samples, serbench.RATE, rate), rate, subtype, format=kind)
+    return soxr.resample(soundfile.read(io.BytesIO(coded.getvalue()), dtype="float32")[0], rate, serbench.RATE)
+
+
+RECODINGS = {
+    "mp3": lambda samples: _through(samples, 22050, "MP3", "MPEG_LAYER_III"),
+    "gsm": lambda samples: _through(samples, 8000, "WAV", "GSM610"),
+    "resampled": lambda samples: _through(samples, 44100, "WAV", "PCM_16"),
+    "quieter and inverted": lambda samples: -0.2 * samples,
+    "trimmed": lambda samples: samples[3001:-2500],
+    "padded": lambda samples: np.pad(samples, (12345, 40000)),
+}
+
+
+def recoded(samples, way):
+    return RECODINGS[way](samples)
+
+
+def write_table(path, rows, header=("file", "emotion", "speaker")):
+    """Returns the corpus, as a benchmark file names it."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])
+    return {"table": {"path": path.name, "name": path.stem}}
 
 
 def write_audio(path, samples, rate=serbench.RATE, subtype=None):
@@ -83,8 +126,27 @@ class Study:
         return raised.value
 
     def cli(self, *arguments):
-        command = [sys.executable, "-m", "serbench", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, cwd=self.folder, check=False)
+        with chdir(self.folder):
+            done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "80"})
+        return SimpleNamespace(returncode=done.exit_code, stdout=done.stdout, stderr=done.stderr)
+
+
+class SharedWorker(LocalWorkers):
+    """One process that outlives each command, as a cluster's worker does."""
+
+    workers = LocalWorkers(1)
+
+    def submit(self, function, *arguments):
+        return self.workers.submit(_as_if_started_here, Path.cwd(), dict(os.environ), function, arguments)
+
+    def restart(self):
+        self.workers.restart()
+
+
+def _as_if_started_here(folder, environment, function, arguments):
+    os.chdir(folder)
+    os.environ.update(environment)
+    return function(*arguments)
 
 
 def work(results):

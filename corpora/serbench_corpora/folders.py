@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from serbench import About, Clip, Corpus, InputError, Labels, is_known_emotion
-from serbench_corpora.words import age_of, sex_of, speaker_of
+from serbench_corpora.words import age_of, sex_of
 
 TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*\}|\*\*/|\*)")
 
@@ -36,6 +36,9 @@ class Folders(Corpus):
         description="Fields: {emotion}, {speaker}, {sex}, {age}, and any of your own. * is any text in a name.",
     )
 
+    def population(self, labels: Labels) -> None:
+        return None
+
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         clips = match_clips(files, self.path, self.pattern)
         speakers, emotions = ({str(getattr(clip.labels, key)) for clip in clips} for key in ("speaker", "emotion"))
@@ -62,7 +65,7 @@ def match_clips(files: Sequence[Path], root: Path, pattern: str) -> list[Clip]:
         name = path[match.start() :]
         fields = {key: value.strip() for key, value in match.groupdict().items()}
         labels = Labels(
-            speaker=speaker_of(fields.pop("speaker", "")),
+            speaker=fields.pop("speaker", None),
             emotion=fields.pop("emotion"),
             utterance=names.setdefault(name.removesuffix(file.suffix), name),  # a WAV and its FLAC are one utterance
             sex=sex_of(fields.pop("sex", "")),

@@ -26,6 +26,9 @@ class Iitkgp(Corpus):
         how_to_get="Request it at https://cse.iitkgp.ac.in/~ksrao/res.html and unpack it there.",
     )
 
+    def population(self, labels: Labels) -> str:
+        return "hindi" if "text" in labels.extra else "telugu"
+
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         telugu, hindi = (list(filter(None, map(read, files))) for read in (_telugu, _hindi))
         if telugu and hindi:

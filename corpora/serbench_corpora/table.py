@@ -8,8 +8,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from serbench import About, Clip, Corpus, InputError, Labels, Row, find_audio, read_table
-from serbench_corpora.words import age_of, is_missing, sex_of, speaker_of
+from serbench import About, Clip, Corpus, InputError, Labels, Row, find_audio, is_missing, read_table
+from serbench_corpora.words import age_of, sex_of
 
 Column = Literal["file", "emotion", "speaker", "sex", "age", "start", "end"]
 ROLES: tuple[Column, ...] = ("file", "emotion", "speaker", "sex", "age", "start", "end")
@@ -29,6 +29,9 @@ class Table(Corpus):
 
     columns: Columns = Field({}, description="Your names for them, as in {file: path, emotion: label}.")
     root: Path | None = Field(None, description="Where the table's relative paths start. Default: beside the table.")
+
+    def population(self, labels: Labels) -> None:
+        return None
 
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         tables = tables_in(self.path)
@@ -96,7 +99,7 @@ def _clip(others: Row, values: dict[Column, str], finder: "_Finder") -> Clip:
         raise InputError(f"its end ({end:g} s) is not after its start ({start:g} s)")
     path, name = finder.find(written)
     labels = Labels(
-        speaker=speaker_of(values.get("speaker", "")),
+        speaker=values.get("speaker"),
         emotion=values.get("emotion", ""),
         utterance=name + (f"@{start:.10g}-{'' if end is None else f'{end:.10g}'}" if start or end else ""),
         sex=sex_of(values.get("sex", "")),

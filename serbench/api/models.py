@@ -49,7 +49,8 @@ def train(
     }
     combination = choose_combination(results, wanted)
     source = benchmark_source(results.record, combination)
-    benchmark = parse_benchmark(source, results.folder / RECORD, as_path(data), (), problems)
+    defaults = results.record["benchmark"]["defaults"]
+    benchmark = parse_benchmark(source, results.folder / RECORD, as_path(data), (), problems, defaults)
     with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
         content = train_model(session, benchmark, combination, results.record)
     with new_file(target) as partial:
@@ -75,9 +76,8 @@ def predict(
     `trust` names packages, such as xgboost, whose objects the model may hold. `attrs` has `left_out` and `notes`.
     """
     file, problems = ModelFile.open(Path(model).expanduser()), Problems()
-    registry = standalone_registry(
-        data_folder(as_path(data), Path(file.about.get("data", "data"))), map(Path, plugins), problems
-    )
+    folder = data_folder(as_path(data), Path(file.about.get("data", "data")))
+    registry = standalone_registry(folder, map(Path, plugins), problems, file.about["defaults"])
     if target := as_path(out):
         with problems.gathering():
             check_table_path(target)

@@ -88,7 +88,7 @@ def report(
 
 
 def compare(first: PathLike, second: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:
-    """Paired differences in UAR between two runs, the second less the first, written to `out` if that is given."""
+    """Paired differences between two runs, the second less the first, written to `out` if that is given."""
     if target := as_path(out):
         check_table_path(target)
     table = differences(Results(first), Results(second))

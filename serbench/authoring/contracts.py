@@ -23,6 +23,7 @@ from serbench.registry import Choice, Registry
 from serbench.session import Session
 from serbench.work.augmenting import ComponentFailure, finite_array
 from serbench.work.fitting import Failure, predictions
+from serbench.work.probing import probe_clips
 
 
 class Breach(Exception):
@@ -36,7 +37,7 @@ def _require(promise: Any, breach: str) -> None:
 
 def _on_clips(name: str, function: Callable[[np.ndarray], Any], dimensions: int) -> list[np.ndarray]:
     """Its results on the hard clips, if they are finite, repeatable in any order, and leave the input alone."""
-    clips = samples.clips()
+    clips = probe_clips()
     results: dict[str, np.ndarray] = {}
     for kind, clip in [*clips.items(), *reversed(clips.items())]:
         try:
@@ -56,7 +57,7 @@ def _feature_set(session: Session, registry: Registry, choice: Choice[FeatureSet
     vectors = _on_clips(name, (lambda clip: features.extract_batch([clip])[0]) if batched else features.extract, 1)
     _require(len(set(map(len, vectors))) == 1, "its vectors differ in length from clip to clip")
     if batched:
-        together = np.array(features.extract_batch(list(samples.clips().values())), np.float32)
+        together = np.array(features.extract_batch(list(probe_clips().values())), np.float32)
         _require(np.array_equal(together, vectors), "a clip's vector depends on the others in its batch")
     if (names := features.column_names()) is not None:
         _require(len(set(names)) == len(names) == len(vectors[0]), "its column names are not one for each value")

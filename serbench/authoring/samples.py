@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from serbench.audio import RATE, SHORTEST_SAMPLES
+from serbench.audio import RATE
 from serbench.components.classifier import Features, Training
 from serbench.components.corpus import About
 from serbench.corpus.datasets import Dataset
@@ -14,22 +14,6 @@ from serbench.corpus.manifest import COLUMNS, Manifest
 from serbench.planning.pools import Pool
 
 EMOTIONS = np.array(["anger", "fear", "neutral"])
-
-
-def clips() -> dict[str, np.ndarray]:
-    """By what is hard about each."""
-    time, rng = np.arange(2 * RATE) / RATE, np.random.default_rng(0)
-    noise = 0.1 * rng.standard_normal(len(time))
-    voice = 0.3 * ((140 * time + 20 * time**2) % 1 - 0.5) + noise / 30
-    sounds = {
-        "voiced": voice,
-        "unvoiced": noise[:RATE],
-        "short": voice[:SHORTEST_SAMPLES],
-        "quiet": 1e-6 * voice[:RATE],
-        "loud": 20 * voice[:RATE],
-        "mostly silent": np.pad(voice[:2000], 6000),
-    }
-    return {name: samples.astype(np.float32) for name, samples in sounds.items()}
 
 
 def training(emotions: int) -> Training:
@@ -42,10 +26,11 @@ def training(emotions: int) -> Training:
 
 
 def pool(corpora: int) -> Pool:
-    datasets = tuple(Dataset(f"corpus{number}", (_manifest(f"corpus{number}"),)) for number in range(corpora))
+    manifests = [_manifest(f"corpus{number}") for number in range(corpora)]
+    datasets = [Dataset(manifest.name, (manifest,), np.arange(len(manifest.clips))) for manifest in manifests]
     table = pd.concat([dataset.clips for dataset in datasets], ignore_index=True)
     corpus, row = np.divmod(np.arange(len(table)), len(table) // corpora)
-    return Pool(datasets, table, corpus, corpus, row, "none")
+    return Pool(datasets, table, corpus, corpus, row, np.arange(len(table)), "none")
 
 
 def write_data(folder: Path) -> None:

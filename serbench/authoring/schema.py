@@ -12,6 +12,7 @@ from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
 from serbench.registry import Registry
+from serbench.results.metrics import METRICS
 
 Schema = dict[str, Any]
 
@@ -47,6 +48,7 @@ def benchmark_schema(registry: Registry) -> Schema:
         "train": _one_or_more(_one_or_more(_NAME), "Conditions. An inner list is stacked. Default: clean."),
         "test": _one_or_more(_NAME, "Conditions. Default: clean."),
         "normalize": {"enum": ["none", "speaker", "corpus"], "description": "Uses unlabelled test audio."},
+        "metric": {"enum": list(METRICS), "description": "What is ranked, tested and shown. Default: uar."},
         "keep_scores": _SWITCH | {"description": "Also store each prediction's score per emotion."},
         "highlight": _one_or_more(_NAME, "Training sets to stand out in SNR curves."),
         "features": _one_or_more(_one_or_more(reference[FeatureSet]), "An inner list is concatenated."),

@@ -40,16 +40,16 @@ def conditions_named(name: str, conditions: dict[str, list[Condition]]) -> list[
     raise InputError(unknown("condition", name, labels or conditions))
 
 
-def _snr_options(component: Component) -> Iterator[SnrDb]:
+def snr_options(component: Component) -> Iterator[SnrDb]:
     for value in leaves(dict(component)):
         if isinstance(value, Component):
-            yield from _snr_options(value)
+            yield from snr_options(value)
         elif isinstance(value, SnrDb):
             yield value
 
 
 def _condition(name: str, augmenters: list[Choice[Augmenter]], written: Value) -> list[Condition]:
-    options = [list(_snr_options(choice.component)) for choice in augmenters]
+    options = [list(snr_options(choice.component)) for choice in augmenters]
     if any(len(found) > 1 for found in options):
         written.fault("an augmenter can have only one SNR option, counting those of any that it holds")
         return []

@@ -17,6 +17,7 @@ from serbench.errors import InputError
 from serbench.grids import MOST_ENTRIES
 from serbench.options import shown, unknown
 from serbench.registry import Choice, Registry
+from serbench.results.metrics import METRICS
 
 REQUIRED = ("corpora", "features", "classifiers")
 DEFAULTS = {
@@ -26,6 +27,7 @@ DEFAULTS = {
     "train": [CLEAN.label],
     "test": [CLEAN.label],
     "normalize": "none",
+    "metric": "uar",
     "keep_scores": False,
     "highlight": None,
 }
@@ -69,6 +71,7 @@ def read_experiment(written: Value, registry: Registry, conditions: dict[str, li
         train=train,
         test=listed("test", condition, _label),
         normalize=keys["normalize"].typed(Literal["none", "speaker", "corpus"], "none"),
+        metric=keys["metric"].typed(Literal[tuple(METRICS)], "uar"),
         keep_scores=keys["keep_scores"].typed(bool, False),
         features=listed("features", lambda item: _combined(item, components(FeatureSet)), joined),
         classifiers=listed("classifiers", components(Classifier), _label),

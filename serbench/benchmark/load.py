@@ -36,7 +36,12 @@ def load_benchmark(file: Path, data: Path | None, only: Collection[str] | None, 
 
 
 def parse_benchmark(
-    source: bytes | str, file: Path, data: Path | None, only: Collection[str] | None, problems: Problems
+    source: bytes | str,
+    file: Path,
+    data: Path | None,
+    only: Collection[str] | None,
+    problems: Problems,
+    defaults: dict[str, dict[str, Any]] | None = None,
 ) -> Benchmark:
     document = Document(source, str(file), problems)
     root = Value(document, document.value)
@@ -50,7 +55,9 @@ def parse_benchmark(
 
     listed = keys["plugins"].items(may_be_empty=True) if "plugins" in keys else []
     plugin_files = {beside(name): item for item in listed if (name := item.typed(str, ""))}
-    registry = Registry(Setting(data_folder(data, beside(setting("data", str, "."))), tuple(plugin_files)))
+    registry = Registry(
+        Setting(data_folder(data, beside(setting("data", str, "."))), tuple(plugin_files), defaults or {})
+    )
     for path, messages in registry.file_problems.items():
         for message in messages:
             plugin_files[path].fault(message)
@@ -78,9 +85,11 @@ def parse_benchmark(
     )
 
 
-def standalone_registry(data: Path | None, plugin_files: Iterable[Path], problems: Problems) -> Registry:
+def standalone_registry(
+    data: Path | None, plugin_files: Iterable[Path], problems: Problems, defaults: dict[str, Any] | None = None
+) -> Registry:
     """The registry for a command that has no benchmark file."""
-    registry = Registry(Setting(data_folder(data, Path("data")), tuple(map(absolute, plugin_files))))
+    registry = Registry(Setting(data_folder(data, Path("data")), tuple(map(absolute, plugin_files)), defaults or {}))
     for message in registry.problems():
         problems.add(message)
     return registry

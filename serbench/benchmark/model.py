@@ -49,6 +49,7 @@ class Experiment:
     train: tuple[tuple[Condition, ...], ...]
     test: tuple[Condition, ...]
     normalize: str
+    metric: str
     keep_scores: bool
     features: tuple[tuple[Choice[FeatureSet], ...], ...]
     classifiers: tuple[Choice[Classifier], ...]

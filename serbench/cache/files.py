@@ -7,6 +7,7 @@ import numpy as np
 
 from serbench.cache.digests import digest
 from serbench.cache.store import Store
+from serbench.reads import file_stamp
 
 _SMALL_BYTES = 1 << 19
 _SAMPLES, _SAMPLE_BYTES = 16, 1 << 12
@@ -31,10 +32,9 @@ def file_key(store: Store, path: Path, sampled: bool) -> str:
     A pool of noise may be too large to read, so its files are `sampled`. Sampling can miss an edit, so a file that has
     been written to since it was last seen, yet gives the same samples, is read whole.
     """
-    status = path.stat()
-    if status.st_size <= _SMALL_BYTES:
+    if path.stat().st_size <= _SMALL_BYTES:
         return sampled_digest(path)
-    entry, stamp = f"files/{digest(str(path), sampled)}", f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    entry, stamp = f"files/{digest(str(path), sampled)}", file_stamp(path)
     last_stamp, last_sample, key = remembered[0].tolist() if (remembered := store.get(entry)) else ("", "", "")
     if stamp != last_stamp:
         key = sample = sampled_digest(path)

@@ -89,6 +89,13 @@ class Corpus(Component):
         """Every utterance, given the audio files under `path`. Override it if labels come from a table."""
         return (Clip(path, labels) for path in files if (labels := self.describe(path)))
 
+    def population(self, labels: Labels) -> str | None:
+        """Whom a clip's speaker id is drawn from. By default, one id is one person wherever this loader finds it.
+
+        Override it if the loader reads several corpora: return the corpus's name, or None if it could be any.
+        """
+        return ""
+
     def generate(self, folder: Path) -> None:
         """Opt in: write the corpus's audio files into `folder`, which the engine keeps in its cache."""
         raise NotImplementedError

@@ -1,7 +1,6 @@
 """Checking audio. A file is decoded again only if the file system says that it has changed."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 
 from serbench.audio import ALL_SILENCE
 from serbench.cache.digests import digest
+from serbench.reads import file_stamp
 from serbench.session import Session
 from serbench.work.checking import CheckTask, Facts, Probe, Span
 from serbench.work.executor import Crash
@@ -23,7 +23,7 @@ def check_audio(session: Session, probe: Probe, name: str, root: Path, spans: Se
     stored = session.store.get(entry)
     # By span: the file's stamp, then its facts. Several corpora may share a folder, so none removes another's.
     memory: dict[str, list[Any]] = json.loads(stored[0].tobytes()) if stored else {}
-    stamps = {span: (f"{span.file} {span.start} {span.end}", _stamp(span.file)) for span in spans}
+    stamps = {span: (f"{span.file} {span.start} {span.end}", file_stamp(span.file)) for span in spans}
     known = {
         span: Facts(*own[1:]) for span, (key, stamp) in stamps.items() if (own := memory.get(key)) and own[0] == stamp
     }
@@ -45,12 +45,3 @@ def check_audio(session: Session, probe: Probe, name: str, root: Path, spans: Se
         memory |= {stamps[span][0]: [stamps[span][1], *known[span]] for span in learnt}
         session.store.put(entry, np.frombuffer(json.dumps(memory).encode(), np.uint8))
     return [known[span] for span in spans]
-
-
-def _stamp(file: str) -> str:
-    """The change time catches a replaced file whose size and modification time were kept."""
-    try:
-        status = os.stat(file)  # noqa: PTH116
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -10,21 +10,26 @@ import pandas as pd
 from serbench.components.base import defines
 from serbench.components.corpus import Corpus
 from serbench.corpus.manifest import Manifest, load_manifest
+from serbench.corpus.recordings import recording_numbers
 from serbench.corpus.scanning import AbsentCorpus
 from serbench.errors import InputError, Problems
 from serbench.registry import Registry
 from serbench.session import Session
 
-IDENTICAL = "identical recordings stay on the same side of every fold"
+IDENTICAL = "copies of one recording stay on the same side of every fold"
 MOST_LISTED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Each member keeps its own name, speakers and draws of noise, so it shares features with runs of its own."""
+    """Each member keeps its own name, speakers and draws of noise, so it shares features with runs of its own.
+
+    `recordings` has a number for each of the members' clips in turn, which the copies of one recording share.
+    """
 
     name: str
     members: tuple[Manifest, ...]
+    recordings: np.ndarray
 
     @property
     def synthetic(self) -> bool:
@@ -37,17 +42,23 @@ class Dataset:
 
     @cached_property
     def identical(self) -> list[pd.DataFrame]:
-        """The groups of clips whose audio is the same."""
-        clips = self.everything
-        return [group for _, group in clips[clips.duplicated("audio", keep=False)].groupby("audio", sort=False)]
+        """The groups of clips that are copies of one recording."""
+        copied = pd.Series(self.recordings).duplicated(keep=False).to_numpy()
+        return [group for _, group in self.everything[copied].groupby(self.recordings[copied], sort=False)]
 
     @cached_property
     def clips(self) -> pd.DataFrame:
-        """Less identical audio under two speakers: a label is wrong, and it would cross a speaker-independent fold."""
-        doubtful = [group["audio"].iloc[0] for group in self.identical if has_two_speakers(group)]
-        return self.everything[~self.everything["audio"].isin(doubtful)]
+        """Less one recording under two speakers: a label is wrong, and it would cross a speaker-independent fold."""
+        speakers = self.everything.groupby(["corpus", "speaker"]).ngroup()
+        return self.everything[speakers.groupby(self.recordings).transform("nunique") == 1]
 
     def unless_empty(self) -> "Dataset":
+        if self.clips.empty and len(self.everything):
+            first, second = self.qualified(self.identical[0], "utterance").iloc[:2]
+            raise InputError(
+                f"every recording of {self.name} is there under two speakers, as {first} and {second} are. Keep one"
+                " copy of each."
+            )
         if self.clips.empty:
             raise InputError(
                 f"{self.name} has no usable recording. `serbench inspect` lists what is left out, and why."
@@ -102,7 +113,7 @@ class Datasets:
         members = (
             self._members(name, corpus) if defines(corpus, "members") else [load_manifest(self._session, name, corpus)]
         )
-        dataset = Dataset(name, tuple(members))
+        dataset = Dataset(name, tuple(members), recording_numbers(self._session, members))
         self._report_identical(dataset)
         return dataset
 
@@ -128,7 +139,7 @@ class Datasets:
             utterances = dataset.qualified(group, "utterance").to_numpy()
             if has_two_speakers(group):
                 for utterance, other in zip(utterances, np.roll(utterances, 1), strict=True):
-                    notices.leave_out(dataset.name, utterance, f"is identical audio under two speakers (see {other})")
+                    notices.leave_out(dataset.name, utterance, f"is one recording under two speakers (see {other})")
             else:
                 twins.append(" = ".join(utterances))
         if twins:

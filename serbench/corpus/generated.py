@@ -9,6 +9,7 @@ import numpy as np
 
 from serbench.cache.digests import digest
 from serbench.cache.files import sampled_digest
+from serbench.cache.inputs import Inputs
 from serbench.components.corpus import Corpus
 from serbench.corpus.files import find_audio, relative
 from serbench.session import Session
@@ -16,7 +17,9 @@ from serbench.session import Session
 
 def generated_folder(session: Session, corpus: Corpus) -> Path:
     """The folder of the corpus's files, written now unless they are there and whole."""
-    store, key = session.store, session.keys.of(corpus)
+    store, made_by = session.store, session.keys.contents(corpus)
+    inputs = Inputs(made_by.key, frozenset(made_by.sources), frozenset(made_by.paths)).as_they_are_now(store)
+    key = inputs.key
     folder, seal = store.root / "corpora" / key, f"corpora/{key}.seal"
     sealed = store.get(seal)
     if sealed and sealed[0] == _contents(folder):
@@ -26,6 +29,7 @@ def generated_folder(session: Session, corpus: Corpus) -> Path:
         fresh = Path(scratch, key)
         fresh.mkdir()
         corpus.generate(fresh)
+        inputs.save(store)
         contents = _contents(fresh)
         # File by file, each atomically: another run may be writing or reading the same files.
         shutil.copytree(fresh, folder, copy_function=os.replace, dirs_exist_ok=True)

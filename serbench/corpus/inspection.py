@@ -6,6 +6,7 @@ import pandas as pd
 
 from serbench.components.corpus import About
 from serbench.corpus.datasets import Dataset, has_two_speakers
+from serbench.corpus.labels import doubtful_labels
 from serbench.notices import Notices
 
 
@@ -13,7 +14,7 @@ from serbench.notices import Notices
 class Inspection:
     """`clips` has a row per usable recording, out of the `found` utterances. `notices` has the rest, with reasons.
 
-    `identical` has a row per group of recordings with the same audio.
+    `identical` has a row per group of copies of one recording.
     """
 
     name: str
@@ -30,12 +31,17 @@ class Inspection:
         return pd.crosstab([self.clips["speaker"], self.clips["sex"]], self.clips["emotion"])
 
     @property
+    def doubtful_labels(self) -> list[str]:
+        """Why a run would refuse its emotions, if it would."""
+        return [doubt.message for doubt in doubtful_labels(self.clips["emotion"].value_counts().to_dict())]
+
+    @property
     def lacking(self) -> dict[str, list[str]]:
         """For each speaker who lacks any, the emotions that others of the same corpus have."""
         emotions = self.clips.groupby("corpus")["emotion"].agg(set)
         own = self.clips.groupby(["corpus", "speaker"])["emotion"].agg(set)
         gaps = {speaker: sorted(emotions[corpus] - spoken) for (corpus, speaker), spoken in own.items()}
-        return {speaker: missing for speaker, missing in gaps.items() if missing}
+        return {speaker: missing for speaker, missing in gaps.items() if missing and speaker}
 
 
 def inspection(dataset: Dataset, notices: Notices) -> Inspection:

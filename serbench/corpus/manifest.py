@@ -1,6 +1,6 @@
 """A corpus as a checked table, with a row per usable utterance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -14,20 +14,23 @@ from serbench.corpus.checks import check_audio
 from serbench.corpus.files import format_rank, relative
 from serbench.corpus.scanning import Scan, scan
 from serbench.emotions import canonical_emotion
+from serbench.errors import blaming
 from serbench.session import Session
+from serbench.spelling import is_missing, spelt_alike
 from serbench.work.checking import Facts, Span, clip_facts
 
 COLUMNS = (
     "corpus", "utterance", "speaker", "emotion", "sex", "age", "file", "start", "end",
     "seconds", "rate", "channels", "clipped", "audio",
 )  # fmt: skip
+MOST_NAMED = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Manifest:
     """`clips` has `COLUMNS` and the loader's own, sorted by utterance. An unknown speaker or sex is "".
 
-    `found` counts the utterances before any was left out.
+    `found` counts the utterances before any was left out. `sketches` and `populations` have an entry for each clip.
     """
 
     name: str
@@ -35,6 +38,8 @@ class Manifest:
     clips: pd.DataFrame
     spans: list[Span]
     found: int
+    sketches: Sequence[str] = ()
+    populations: Sequence[str | None] = ()
 
     @cached_property
     def audio(self) -> np.ndarray:
@@ -78,7 +83,16 @@ def load_manifest(session: Session, name: str, corpus: Corpus) -> Manifest:
     if usable:
         table = table.assign(emotion=_one_case(table["emotion"]), speaker=_one_case(table["speaker"]))
         table["sex"] = _one_sex(session, name, table)
-    return Manifest(name, corpus.about, table, [span for _, _, span, _ in usable], found.found)
+        _refuse_two_spellings(session, name, table)
+    spans, sketches = [span for _, _, span, _ in usable], [facts.sketch for _, _, _, facts in usable]
+    with blaming(name):
+        populations = [_population(corpus, clip) for _, clip, _, _ in usable]
+    return Manifest(name, corpus.about, table, spans, found.found, sketches, populations)
+
+
+def _population(corpus: Corpus, clip: Clip) -> str | None:
+    population = corpus.population(clip.labels)
+    return None if population is None else f"{type(corpus).__module__}.{type(corpus).__qualname__} {population}"
 
 
 def _usable(session: Session, name: str, found: Scan) -> Iterator[tuple[str, Clip, Span, Facts]]:
@@ -110,8 +124,10 @@ def _difference(clip: Clip, facts: Facts, other: Clip, other_facts: Facts) -> st
 
 
 def _identity(clip: Clip) -> tuple[str, str]:
-    speaker = clip.labels.speaker
-    return "" if speaker is None else str(speaker).strip(), canonical_emotion(str(clip.labels.emotion))
+    """Its speaker and emotion. Clips of an unknown speaker must not pass for one more person."""
+    speaker = str(clip.labels.speaker).strip()
+    is_unknown = is_missing(speaker) or speaker.casefold() == "none"
+    return "" if is_unknown else speaker, canonical_emotion(str(clip.labels.emotion))
 
 
 def _one_case(labels: pd.Series) -> pd.Series:
@@ -133,3 +149,17 @@ def _one_sex(session: Session, name: str, clips: pd.DataFrame) -> list[str]:
     return [
         known.get(speaker, sex) for speaker, sex in zip(clips["speaker"].tolist(), clips["sex"].tolist(), strict=True)
     ]
+
+
+def _refuse_two_spellings(session: Session, name: str, clips: pd.DataFrame) -> None:
+    """`03` and `3` would be on both sides of a fold, unless their sexes show that they are two people."""
+    sex = dict(zip(clips["speaker"].tolist(), clips["sex"].tolist(), strict=True))
+    groups = [group for group in spelt_alike(sex.keys() - {""}) if len({sex[own] for own in group} - {""}) < len(group)]
+    if groups:
+        listed = [" and ".join(f"'{speaker}'" for speaker in group) for group in groups[:MOST_NAMED]]
+        if len(groups) > MOST_NAMED:
+            listed.append(f"{len(groups) - MOST_NAMED:,} more")
+        session.problems.add(
+            f"{name}: these speakers look like one person spelt in two ways: {'; '.join(listed)}. Write each person's"
+            " id in one way (a spreadsheet drops leading zeros), or give different people plainly different ids."
+        )

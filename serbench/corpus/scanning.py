@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from serbench.components.base import defines
-from serbench.components.corpus import Clip, Corpus
+from serbench.components.corpus import Clip, Corpus, Labels
 from serbench.corpus.checks import check_audio
 from serbench.corpus.files import find_audio, relative
 from serbench.corpus.generated import generated_folder
 from serbench.errors import InputError, blaming, count, nearest
 from serbench.pauses import sentences
 from serbench.session import Session
+from serbench.spelling import is_missing
 from serbench.work.checking import Span, pause_facts
 
 
@@ -40,8 +41,8 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
         copies: dict[str, list[Clip]] = defaultdict(list)
         defects = {}
         for clip in _cut(session, name, root, clips):
-            if clip.labels.defect:
-                defects[_utterance(clip)] = clip.labels.defect
+            if defect := _defect(clip.labels):
+                defects[_utterance(clip)] = defect
             else:
                 copies[_utterance(clip)].append(clip)
     if not clips:
@@ -65,6 +66,10 @@ def _has_a_name(session: Session, name: str, file: Path) -> bool:
         session.bad_audio(name, shown, shown, "has a name that is not UTF-8; rename it")
         return False
     return True
+
+
+def _defect(labels: Labels) -> str | None:
+    return labels.defect or ("has no emotion" if is_missing(str(labels.emotion)) else None)
 
 
 def _utterance(clip: Clip) -> str:

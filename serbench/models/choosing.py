@@ -9,7 +9,8 @@ import pandas as pd
 
 from serbench.errors import InputError
 from serbench.options import unknown
-from serbench.results.boards import Entry
+from serbench.results.boards import ENTRY, Entry
+from serbench.results.metrics import Metric
 from serbench.results.results import Results
 
 
@@ -20,6 +21,8 @@ class Combination:
     experiment: str
     corpora: tuple[str, ...]
     entry: Entry
+    metric: Metric
+    score: float
     uar: float
     chance: float
     doubts: tuple[bool, ...]
@@ -31,7 +34,9 @@ class Combination:
 
 
 def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Combination:
-    """Among those that fit the `wanted` names, the one whose UAR is furthest from chance towards 1."""
+    """Among those that fit the `wanted` names, each leaderboard's leader; of these, the one whose UAR is best for its
+    chance level.
+    """
     found = list(_combinations(results))
     if not found:
         raise InputError(f"no combination of {results.folder} completed all its cells")
@@ -40,9 +45,10 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
             valid = dict.fromkeys(own for combination in found for own in combination.names(option))
             if not (found := [combination for combination in found if name in combination.names(option)]):
                 raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
-    return min(
-        found, key=lambda combination: (combination.doubts, (1 - combination.uar) / (1 - combination.chance or 1))
-    )
+    leaders: dict[object, Combination] = {}
+    for combination in sorted(found, key=lambda own: -own.metric.sign * own.score):
+        leaders.setdefault((combination.experiment, combination.corpora, combination.doubts), combination)
+    return min(leaders.values(), key=lambda leader: (leader.doubts, (1 - leader.uar) / (1 - leader.chance or 1)))
 
 
 def _combinations(results: Results) -> Iterator[Combination]:
@@ -53,9 +59,13 @@ def _combinations(results: Results) -> Iterator[Combination]:
             corpora = tuple(dict.fromkeys(board.first["test_corpus"] for board in boards))
             synthetic = any(board.first["synthetic"] for board in boards)
             doubts = (bool(first["speakers_shared"]), first["normalize"] != "none", synthetic)
-            uars = pd.concat([board.ranking["uar"] for board in boards], axis=1).mean(axis=1, skipna=False).dropna()
-            for entry, uar in uars.items():
-                yield Combination(first["experiment"], corpora, entry, uar, boards[0].chance, doubts)
+            rankings = pd.concat([board.ranking[["score", "uar"]] for board in boards]).dropna()
+            by_entry = rankings.groupby(ENTRY, sort=False)
+            means = by_entry.mean()[by_entry.size() == len(boards)]
+            for entry, score, uar in means.itertuples():
+                yield Combination(
+                    first["experiment"], corpora, entry, series.metric, score, uar, boards[0].chance, doubts
+                )
 
 
 def benchmark_source(record: dict[str, Any], combination: Combination) -> str:

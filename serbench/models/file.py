@@ -19,19 +19,37 @@ from serbench.components.tuning import TunedModel
 from serbench.errors import InputError, summary
 from serbench.registry import Registry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ABOUT = "serbench.json"
 KEYS = {"emotions", "features", "classifier", "normalize", "frames", "plugins", "versions", "synthetic"}
+KEYS |= {"ingredients", "answers", "defaults"}
 _ENGINES_OWN = {f"{cls.__module__}.{cls.__name__}" for cls in (EstimatorModel, TunedModel)}
 
 
-def model_bytes(model: Model, about: dict[str, Any]) -> bytes:
+def model_bytes(model: Model) -> bytes:
     import skops.io
 
-    buffer = io.BytesIO(skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
-    with zipfile.ZipFile(buffer, "a") as archive:
-        archive.writestr(ABOUT, json.dumps({"format_version": FORMAT_VERSION, **about}, indent=2, default=str))
+    return bytes(skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
+
+
+def described(content: bytes, about: dict[str, Any]) -> bytes:
+    """A model file, from `model_bytes`."""
+    buffer = io.BytesIO(content)
+    with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(ABOUT, json.dumps({**about, "format_version": FORMAT_VERSION}, default=str))
     return buffer.getvalue()
+
+
+def _migrated(about: dict[str, Any]) -> dict[str, Any]:
+    if about["format_version"] == 1:
+        return about | {
+            "ingredients": None,
+            "answers": {},
+            "defaults": {},
+            "metric": "uar",
+            "score_in_run": about.get("uar_in_run"),
+        }
+    return about
 
 
 @dataclass(frozen=True)
@@ -43,7 +61,7 @@ class ModelFile:
     def open(cls, path: Path) -> "ModelFile":
         try:
             with zipfile.ZipFile(path) as archive:
-                about = json.loads(archive.read(ABOUT))
+                about = _migrated(json.loads(archive.read(ABOUT)))
                 damaged, newer = archive.testzip() or KEYS - about.keys(), about["format_version"] > FORMAT_VERSION
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror or 'it is damaged'}") from None

@@ -11,6 +11,7 @@ from serbench.components.features import FeatureSet
 from serbench.corpus.loose import loose_files
 from serbench.errors import InputError, RunError, blaming
 from serbench.models.file import ModelFile
+from serbench.models.seal import refuse_if_changed
 from serbench.planning.copies import CopyPlanner, Stretch
 from serbench.planning.grid import View
 from serbench.registry import Registry
@@ -44,6 +45,7 @@ def predict_files(
             f"Its run used the plugin files {', '.join(about['plugins'])}. Name them with --plugin."
         )
     session.problems.refuse_if_any()
+    refuse_if_changed(session, registry, file, views, model)
     _note_doubts(session, file)
 
     rows = np.arange(len(manifest.spans))
@@ -51,6 +53,7 @@ def predict_files(
     stock = FeatureStock(session)
     stock.need(views, [stretch])
     stock.extract()
+    stock.note_warnings()
     if reason := stock.failure(views, [stretch]):
         raise RunError(reason)
     table = stock.table(views, stretch.copies, np.zeros_like(rows) if normalised else None)
@@ -59,6 +62,7 @@ def predict_files(
         predicted, scores = predictions(about["classifier"], model, features, about["emotions"])
     except Failure as failure:
         raise RunError(failure.reason + ("" if failure.row is None else f" on {manifest.spans[failure.row]}")) from None
+    refuse_if_changed(session, registry, file, views, model)  # a plugin may read a file only for real clips
     labelled = pd.DataFrame(scores, columns=[score_column(emotion) for emotion in about["emotions"]])
     labelled.insert(0, "predicted", np.array(about["emotions"])[predicted])
     labelled.insert(0, "file", manifest.clips["file"])
@@ -71,10 +75,10 @@ def _views(session: Session, registry: Registry, file: ModelFile) -> list[View]:
         choice = registry.choose(FeatureSet, written)
         with blaming(choice.spec.name):
             choice.component.check()
-            views.append(View.of(session.keys, choice))
+            views.append(View.of(session.identities, choice))
     if not views:
         raise InputError(f"{file.path} is damaged: it names no features")
-    return views + [View.of(session.keys, views[0].features, frames=True)] * bool(file.about["frames"])
+    return views + [View.of(session.identities, views[0].features, frames=True)] * bool(file.about["frames"])
 
 
 def _note_doubts(session: Session, file: ModelFile) -> None:

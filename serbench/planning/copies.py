@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from serbench.benchmark.conditions import snr_options
 from serbench.benchmark.model import Chain, Step
 from serbench.cache.digests import KEY, digest, seed_from
-from serbench.components.augmenter import Batch, Role
+from serbench.components.augmenter import Augmenter, Batch, Role
 from serbench.components.base import defines
 from serbench.corpus.manifest import Manifest
 from serbench.corpus.sounds import sound_files
 from serbench.errors import InputError, blaming
+from serbench.identities import Identity
 from serbench.planning.folds import Side
+from serbench.registry import Choice
 from serbench.session import Session
 from serbench.work.augmenting import Link
+from serbench.work.probing import probe_clips
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Copies:
     links: tuple[Link, ...]
     choices: list[tuple[Hashable, ...]]
     keys: np.ndarray
+    augmenters: tuple[Identity, ...]
 
     @property
     def chain_key(self) -> str:
@@ -70,6 +75,7 @@ class CopyPlanner:
         self._seed = seed
         self._key_of = cache(session.keys.of)
         self._recordings = cache(partial(sound_files, session))
+        self.identity = cache(self._identity)
         self._links = cache(self._chain_links)
         self._copies = cache(self._draw)
         self._stretches = cache(self._keyed_stretches)
@@ -98,27 +104,43 @@ class CopyPlanner:
         links, seed, key = [], str(self._seed), ""
         for step in chain:
             seed = digest(seed, step.augmenter.spec.name, step.level and astuple(step.level))
-            key = digest(key, seed, self._session.keys.of(step.augmenter.component))
-            links.append(Link(step.augmenter.spec, step.level, seed, key))
+            identity = self.identity(step.augmenter)
+            key = digest(key, seed, identity.key)
+            links.append(Link(step.augmenter.spec, step.level, seed, key, identity.inputs))
         return tuple(links)
+
+    def _identity(self, augmenter: Choice[Augmenter]) -> Identity:
+        identity = self._session.identities.unprobed(augmenter)
+        if identity.is_built_in:
+            return identity
+        seeds = list(range(len(probe_clips())))
+        choices = self._choose(augmenter, seeds, 0, "train") or [None] * len(seeds)
+        levels = [level.low for option in snr_options(augmenter.component) for level in option.levels]
+        snr_db = np.linspace(min(levels), max(levels), len(seeds)).tolist() if levels else [np.inf] * len(seeds)
+        return self._session.identities.of_augmenter(augmenter, snr_db, choices)
 
     def _draw(self, manifest: Manifest, chain: Chain, role: Role) -> Copies:
         links = self._links(chain)
-        chosen = [self._choose(manifest, step, link, role) for step, link in zip(chain, links, strict=True)]
+        chosen = [self._choose_for(manifest, step, link, role) for step, link in zip(chain, links, strict=True)]
+        augmenters = tuple(self.identity(step.augmenter) for step in chain)
         if not any(chosen):
-            return Copies(manifest, links, [(None,) * len(links)] * len(manifest.audio), manifest.audio)
+            return Copies(manifest, links, [(None,) * len(links)] * len(manifest.audio), manifest.audio, augmenters)
         choices = list(zip(*(own or [None] * len(manifest.audio) for own in chosen), strict=True))
         keys = [digest(audio, self._key_of(own)) for audio, own in zip(manifest.audio.tolist(), choices, strict=True)]
-        return Copies(manifest, links, choices, np.array(keys, KEY))
+        return Copies(manifest, links, choices, np.array(keys, KEY), augmenters)
 
-    def _choose(self, manifest: Manifest, step: Step, link: Link, role: Role) -> list[Hashable] | None:
-        augmenter = step.augmenter.component
-        if not defines(augmenter, "choose"):
+    def _choose_for(self, manifest: Manifest, step: Step, link: Link, role: Role) -> list[Hashable] | None:
+        if not defines(step.augmenter.component, "choose"):
             return None
         seeds = [seed_from(link.seed, audio, "choice") for audio in manifest.audio.tolist()]
-        with blaming(step.augmenter.spec.name):
+        return self._choose(step.augmenter, seeds, seed_from(link.seed), role)
+
+    def _choose(self, augmenter: Choice[Augmenter], seeds: list[int], seed: int, role: Role) -> list[Hashable] | None:
+        if not defines(augmenter.component, "choose"):
+            return None
+        with blaming(augmenter.spec.name):
             choices = list(
-                augmenter.choose(Batch(role, seeds, np.random.default_rng(seed_from(link.seed)), self._recordings))
+                augmenter.component.choose(Batch(role, seeds, np.random.default_rng(seed), self._recordings))
             )
             if len(choices) != len(seeds):
                 raise InputError(f"choose() gave {len(choices)} choices for {len(seeds)} clips")

@@ -1,6 +1,6 @@
 """Every combination of an experiment's lists, as cells and as the fits that they need."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 from serbench.benchmark.model import Chain, Condition, Experiment, joined
 from serbench.cache.digests import digest
-from serbench.cache.keys import Keys
 from serbench.components.base import defines
 from serbench.components.classifier import Classifier
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
 from serbench.errors import blaming
+from serbench.identities import Identities, Identity
 from serbench.planning.copies import Block, CopyPlanner
 from serbench.planning.folds import CheckedFold, Side
 from serbench.planning.pools import Pool
 from serbench.registry import Choice
+from serbench.session import Session
 from serbench.work.fitting import Targets
 
 
@@ -27,12 +28,17 @@ class View:
     """A feature set's vectors, or its frames."""
 
     key: str
-    features: Choice[FeatureSet] = field(compare=False)
+    identity: Identity = field(compare=False)
     frames: bool = field(compare=False, default=False)
 
     @classmethod
-    def of(cls, keys: Keys, features: Choice[FeatureSet], frames: bool = False) -> "View":
-        return cls(digest(keys.of(features.component), frames), features, frames)
+    def of(cls, identities: Identities, features: Choice[FeatureSet], frames: bool = False) -> "View":
+        identity = identities.of_feature_set(features)
+        return cls(digest(identity.key, frames), identity, frames)
+
+    @property
+    def features(self) -> Choice[FeatureSet]:
+        return self.identity.choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +46,13 @@ class Learner:
     """A classifier and what it is fed."""
 
     key: str
-    classifier: Choice[Classifier]
+    identity: Identity
     views: tuple[View, ...]
     keep_scores: bool
+
+    @property
+    def classifier(self) -> Choice[Classifier]:
+        return self.identity.choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +101,19 @@ class Trial:
         return pairs
 
     @property
+    def untrained(self) -> Iterator[dict[str, Any]]:
+        """For each pair of corpora, the emotions that some fold tests and never trains on."""
+        emotion = self.pool.clips["emotion"].to_numpy()
+        for (train, test), sides in self.pairs.items():
+            folds: Counter[str] = Counter()
+            for fold, side in sides:
+                if len(fold.targets.emotions) < len(self.pool.emotions):
+                    folds.update(set(emotion[side.rows]) - set(fold.targets.emotions))
+            if folds:
+                setting = {"experiment": self.experiment.name, "split": self.split.label}
+                yield setting | {"train_corpus": train, "test_corpus": test, "folds": dict(sorted(folds.items()))}
+
+    @property
     def cell_count(self) -> int:
         return len(self.pairs) * self.experiment.cells_per_corpus
 
@@ -98,10 +121,10 @@ class Trial:
 class Grid:
     """The cells of some trials, and their fits by key."""
 
-    def __init__(self, keys: Keys, copies: CopyPlanner, seed: int) -> None:
+    def __init__(self, session: Session, copies: CopyPlanner, seed: int) -> None:
         self.cells: list[Cell] = []
         self.fits: dict[str, Fit] = {}
-        self._keys = keys
+        self._session = session
         self._seed = seed
         self._block = cache(copies.block)
         self._targets_key = cache(lambda fold: digest(*fold.targets))
@@ -109,7 +132,7 @@ class Grid:
     def add(self, trial: Trial) -> None:
         experiment = trial.experiment
         for features, classifier in product(experiment.features, experiment.classifiers):
-            learner = self._learner(features, classifier, experiment.keep_scores)
+            learner = self._learner(features, classifier, trial.pool, experiment.keep_scores)
             for stack, (corpora, sides) in product(experiment.train, trial.pairs.items()):
                 fits = [self._fit(learner, fold, _chains(stack)) for fold, _ in sides]
                 manifests = [manifest for fold, side in sides for manifest, _ in (*fold.train.parts, *side.parts)]
@@ -122,6 +145,7 @@ class Grid:
                     "features": joined(features),
                     "classifier": classifier.label,
                     "normalize": experiment.normalize,
+                    "metric": experiment.metric,
                     "speakers_shared": any(fold.tests[side] for fold, side in sides),
                     "synthetic": any(manifest.about.synthetic for manifest in manifests),
                     "train_patterns": round(sum(len(fit.train) for fit in fits) / len(fits)),
@@ -131,7 +155,7 @@ class Grid:
     def whole_fit(self, experiment: Experiment, fold: CheckedFold) -> Fit:
         """The fit of an experiment that has one combination."""
         (features,), (classifier,), (stack,) = experiment.features, experiment.classifiers, experiment.train
-        return self._fit(self._learner(features, classifier, False), fold, _chains(stack))
+        return self._fit(self._learner(features, classifier, fold.train.pool, False), fold, _chains(stack))
 
     def _cells(
         self,
@@ -149,15 +173,28 @@ class Grid:
                     parts.append(Part(fold.number, fit, block))
                 yield Cell(columns | {"test": condition.label, "snr_db": snr_db}, parts)
 
-    def _learner(self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier], keep: bool) -> Learner:
-        views = [View.of(self._keys, choice) for choice in features]
-        first, *others = features
+    def _learner(
+        self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier], pool: Pool, keep: bool
+    ) -> Learner:
+        identities = self._session.identities
+        views = [View.of(identities, choice) for choice in features]
+        if frames := self._gets_frames(features, classifier):
+            views.append(View.of(identities, features[0], frames=True))
+        identity = identities.of_classifier(classifier, features, frames, pool.emotions)
+        key = digest(identity.key, self._seed, keep, *(view.key for view in views))
+        return Learner(key, identity, tuple(views), keep)
+
+    def _gets_frames(self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier]) -> bool:
         with blaming(classifier.spec.name):
-            wants_frames = classifier.component.wants_frames()
-        if wants_frames and not others and defines(first.component, "extract_frames"):
-            views.append(View.of(self._keys, first, frames=True))
-        key = digest(self._keys.of(classifier.component), self._seed, keep, *(view.key for view in views))
-        return Learner(key, classifier, tuple(views), keep)
+            if not classifier.component.wants_frames():
+                return False
+        if len(features) == 1 and defines(features[0].component, "extract_frames"):
+            return True
+        reason = "concatenated feature sets have" if len(features) > 1 else "it has"
+        self._session.notices.note(
+            f"{classifier.spec.name} models one vector per clip of {joined(features)}, since {reason} no frames."
+        )
+        return False
 
     def _fit(self, learner: Learner, fold: CheckedFold, chains: tuple[Chain, ...]) -> Fit:
         block = self._block(fold.train, chains, "train")

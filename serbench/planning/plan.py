@@ -10,6 +10,7 @@ from serbench.errors import InputError, blaming
 from serbench.planning.copies import CopyPlanner
 from serbench.planning.folds import draw_folds, whole_fold
 from serbench.planning.grid import Cell, Fit, Grid, Trial
+from serbench.planning.overlap import refuse_overlap
 from serbench.planning.pools import check_emotions, make_pool
 from serbench.planning.unheard import check_unheard
 from serbench.session import Session
@@ -44,7 +45,7 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
             unsound.add(experiment)
         if found:
             trials += _trials(session, experiment, found, benchmark.seed)
-    grid = Grid(session.keys, copies, benchmark.seed)
+    grid = Grid(session, copies, benchmark.seed)
     _check_size(session, sum(trial.cell_count for trial in trials))
     for trial in trials:
         if trial.experiment not in unsound:
@@ -74,8 +75,8 @@ def plan_whole_fit(session: Session, benchmark: Benchmark) -> Fit:
     found = [datasets.require(choice.component).unless_empty() for choice in experiment.corpora]
     _components_can_run(session, experiment)
     session.problems.refuse_if_any()
-    grid = Grid(session.keys, CopyPlanner(session, benchmark.seed), benchmark.seed)
-    fit = grid.whole_fit(experiment, whole_fold(make_pool(experiment, found, session.notices)))
+    grid = Grid(session, CopyPlanner(session, benchmark.seed), benchmark.seed)
+    fit = grid.whole_fit(experiment, whole_fold(make_pool(experiment, found, session)))
     session.problems.refuse_if_any()
     return fit
 
@@ -92,7 +93,7 @@ def _components_can_run(session: Session, experiment: Experiment) -> bool:
     for choice, where in experiment.components.items():
         with session.problems.gathering(where), blaming(choice.spec.name):
             choice.component.check()
-            session.keys.of(choice.component)
+            session.identities.unprobed(choice)
             passed += 1
     return passed == len(experiment.components)
 
@@ -109,5 +110,6 @@ def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], s
             continue
         for members in [datasets] if split.component.across_corpora else [[dataset] for dataset in datasets]:
             with session.problems.gathering(experiment.where[split]):
-                pool = make_pool(experiment, members, session.notices)
+                pool = make_pool(experiment, members, session)
+                refuse_overlap(pool)
                 yield Trial(experiment, split, pool, draw_folds(pool, split, seed, session.notices))

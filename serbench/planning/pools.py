@@ -1,21 +1,23 @@
 """The clips that an experiment's folds are drawn over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from serbench.benchmark.model import Experiment
 from serbench.corpus.datasets import Dataset
+from serbench.corpus.labels import doubtful_labels
 from serbench.corpus.manifest import Manifest
+from serbench.corpus.recordings import recording_numbers
 from serbench.emotions import is_known_emotion
 from serbench.errors import InputError, count
 from serbench.notices import Notices
 from serbench.options import unknown
+from serbench.session import Session
 
 FEWEST_TO_NORMALISE = 3  # two clips would always become -1 and 1
 
@@ -24,7 +26,8 @@ FEWEST_TO_NORMALISE = 3  # two clips would always become -1 and 1
 class Pool:
     """The chosen clips of one or more datasets.
 
-    The arrays give each clip's position in `datasets`, its position in `manifests`, and its row in that manifest.
+    The arrays give each clip's position in `datasets`, its position in `manifests`, its row in that manifest, and a
+    number that the copies of its recording share.
     """
 
     datasets: Sequence[Dataset]
@@ -32,6 +35,7 @@ class Pool:
     dataset: np.ndarray
     manifest: np.ndarray
     row: np.ndarray
+    recording: np.ndarray
     normalize: str
 
     @cached_property
@@ -43,6 +47,10 @@ class Pool:
             groups[manifest] = np.full(len(manifest.clips), -1)
             groups[manifest][self.row[own]] = pd.factorize(self.clips[self.normalize][own])[0]
         return groups
+
+    @cached_property
+    def emotions(self) -> tuple[str, ...]:
+        return tuple(sorted(self.clips["emotion"].unique()))
 
     @property
     def name(self) -> str:
@@ -86,15 +94,26 @@ def check_emotions(experiment: Experiment, datasets: Sequence[Dataset], notices:
                 f"{experiment.name}: only some members of {dataset.name} have {partial}, so a classifier can tell"
                 " these by their corpus. List the shared ones in `emotions` to avoid that."
             )
+    if experiment.emotions is None:
+        faults += _label_faults(experiment, datasets)
     if faults:
         raise InputError(*faults)
+
+
+def _label_faults(experiment: Experiment, datasets: Sequence[Dataset]) -> Iterator[str]:
+    """A label that the experiment names is meant."""
+    for dataset in datasets:
+        clips = _relabelled(experiment, dataset.clips["emotion"]).value_counts().to_dict()
+        for doubt in doubtful_labels(clips):
+            if not set(doubt.labels) <= set(experiment.relabel.values()):
+                yield f"{experiment.where['corpora']}: {dataset.name}: {doubt.message}"
 
 
 def _is_a_slip(word: str, labels: Iterable[str]) -> bool:
     return not is_known_emotion(word) and bool(get_close_matches(word.casefold(), labels, cutoff=0.75))
 
 
-def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Notices) -> Pool:
+def make_pool(experiment: Experiment, datasets: Sequence[Dataset], session: Session) -> Pool:
     """The datasets' clips, relabelled, of the chosen emotions: by default, all that they share."""
     clips = pd.concat([dataset.clips for dataset in datasets], keys=range(len(datasets)))
     dataset, member, row = (clips.index.get_level_values(level).to_numpy() for level in range(3))
@@ -109,18 +128,19 @@ def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Noti
     kept = folded.isin(chosen).to_numpy()
     if experiment.emotions is None and not kept.all():
         dropped = ", ".join(sorted(set(clips["emotion"][~kept])))
-        notices.note(
+        session.notices.note(
             f"{experiment.name}: left out {count(int((~kept).sum()), 'clip')} of unshared emotions: {dropped}."
         )
     manifest = np.cumsum([0, *(len(own.members) for own in datasets)])[dataset] + member
-    pool = Pool(
-        datasets, clips[kept].reset_index(drop=True), dataset[kept], manifest[kept], row[kept], experiment.normalize
-    )
+    manifests = [member for own in datasets for member in own.members]
+    recordings = recording_numbers(session, manifests) if len(datasets) > 1 else datasets[0].recordings
+    recording = recordings[np.cumsum([0, *(len(own.clips) for own in manifests)])[manifest] + row]
+    arrays = (array[kept] for array in (dataset, manifest, row, recording))
+    pool = Pool(datasets, clips[kept].reset_index(drop=True), *arrays, normalize=experiment.normalize)  # type: ignore[misc]
     if len(found := pool.clips["emotion"].unique()) < 2:
         raise InputError(f"{pool.name} needs at least two emotions to tell apart, and has {', '.join(found) or 'none'}")
     if empty := [own.name for at, own in enumerate(datasets) if at not in pool.dataset]:
         raise InputError(f"{empty[0]} has no clip of the chosen emotions")
-    _refuse_overlap(pool)
     if pool.normalize == "speaker":
         sizes = pool.clips.groupby(["corpus", "speaker"]).size()
         if few := [key for key, size in sizes.items() if size < FEWEST_TO_NORMALISE or not key[1]]:
@@ -131,27 +151,6 @@ def make_pool(experiment: Experiment, datasets: Sequence[Dataset], notices: Noti
             )
             raise InputError(f"`normalize: speaker` needs {FEWEST_TO_NORMALISE} clips of each speaker, and {who}")
     return pool
-
-
-def _refuse_overlap(pool: Pool) -> None:
-    """Corpora that share a recording share its speaker too, so leaving the recording out would not make it transfer.
-
-    Speaker ids belong to their corpus, but one id in one folder of audio is one person, whichever table lists it.
-    """
-    if len(pool.datasets) == 1:
-        return
-    manifests, speakers = pool.manifests, pool.clips["speaker"]
-    folders = [Path(manifests[own].spans[row].file).parent for own, row in zip(pool.manifest, pool.row, strict=True)]
-    people = (speakers + " " + np.array(list(map(str, folders)), object)).where(speakers != "")
-    for noun, column, keys in (("recording", "utterance", pool.clips["audio"]), ("speaker", "speaker", people)):
-        first = pd.Series(pool.dataset).groupby(keys).transform("first").to_numpy()
-        if (again := np.flatnonzero(first < pool.dataset)).size:
-            one, other = (pool.datasets[int(positions[again[0]])].name for positions in (first, pool.dataset))
-            shared = pool.clips[column][again].unique()
-            raise InputError(
-                f"{one} and {other} share {count(len(shared), noun)} (such as {shared[0]}), so the same speakers would"
-                " be on both sides. Remove one of the two, or what they share."
-            )
 
 
 def _relabelled(experiment: Experiment, emotions: pd.Series) -> pd.Series:

@@ -68,15 +68,16 @@ class Curve:
     """`trained` says which of the levels the training set holds."""
 
     name: str
-    errors: list[float]
+    scores: list[float]
     trained: list[bool]
     highlighted: bool
 
 
 @dataclass(frozen=True)
 class SnrCurves(Figure):
-    """Error against the test's SNR."""
+    """A score against the test's SNR."""
 
+    score_name: str
     snr_db: list[float]
     curves: list[Curve]
 
@@ -86,7 +87,6 @@ class SnrCurves(Figure):
         legend = {}
         looks = zip(cycle(OKABE_ITO), cycle(["-", "--", "-.", ":"]))
         for curve in sorted(self.curves, key=lambda curve: not curve.highlighted):
-            percent = 100 * np.array(curve.errors)
             if curve.highlighted:
                 colour, dashes = next(looks)
                 look = {
@@ -96,12 +96,12 @@ class SnrCurves(Figure):
                     "markersize": 4,
                     "markevery": curve.trained,
                 }
-                legend[textwrap.fill(curve.name, 50)] = axes.plot(self.snr_db, percent, **look)[0]  # type: ignore[arg-type]
+                legend[textwrap.fill(curve.name, 50)] = axes.plot(self.snr_db, curve.scores, **look)[0]  # type: ignore[arg-type]
             else:
-                legend["the others"] = axes.plot(self.snr_db, percent, color="0.82", linewidth=0.7, zorder=1)[0]
+                legend["the others"] = axes.plot(self.snr_db, curve.scores, color="0.82", linewidth=0.7, zorder=1)[0]
         dotted = any(curve.highlighted and any(curve.trained) for curve in self.curves)
         axes.legend(legend.values(), legend, title="dots: levels in training" if dotted else None, frameon=False)
-        axes.set(xlabel="SNR of the test (dB)", ylabel="Error (%)")
+        axes.set(xlabel="SNR of the test (dB)", ylabel=self.score_name)
         axes.grid(color="0.93")
         axes.set_axisbelow(True)
         axes.spines[["top", "right"]].set_visible(False)
@@ -113,7 +113,7 @@ class HeatMap(Figure):
 
     rows: list[str]
     columns: list[str]
-    values: list[list[float]]
+    values: list[list[float | str]]
     axis_names: tuple[str, str]
     number: str
     scale: tuple[float, float]
@@ -149,14 +149,15 @@ class HeatMap(Figure):
         def write(x: float, y: float, text: str, ha: str = "center", **look: Any) -> None:
             figure.text(x, y, text, transform=cells, ha=ha, va="center", rotation_mode="anchor", **look)
 
-        shares = (np.array(self.values) - low) / (high - low)
+        numbers = [[np.nan if isinstance(value, str) else value for value in row] for row in self.values]
+        shares = (np.array(numbers) - low) / (high - low)
         squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for y, x in np.ndindex(rows, columns)]
         colours = colormaps["Blues"](shares.ravel())
         figure.add_artist(
             PolyCollection(squares, facecolors=colours, edgecolors="white", linewidths=0.5, transform=cells)
         )
-        for (y, x), value in np.ndenumerate(self.values) if rows * columns <= _MOST_ANNOTATED else ():
-            shown = "failed" if np.isnan(value) else self.number.format(value)
+        for (y, x), value in np.ndenumerate(np.array(self.values, object)) if rows * columns <= _MOST_ANNOTATED else ():
+            shown = value if isinstance(value, str) else "failed" if np.isnan(value) else self.number.format(value)
             write(x + 0.5, y + 0.5, shown, color="white" if shares[y, x] > 0.6 else "black")
         for y, name in enumerate(self.rows):
             write(-0.1, y + 0.5, name, "right")

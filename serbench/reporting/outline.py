@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, count
 
+from serbench.errors import count as counted
 from serbench.reporting.board_sheets import board_sheets, response_figures
 from serbench.reporting.figures import Figure, HeatMap
 from serbench.reporting.sheets import Sheet
@@ -47,7 +48,7 @@ class Outline:
         self._fill(section, series.boards[0], [], _series_sheets(series))
 
     def _add_board(self, board: Board) -> None:
-        section = Section(board.title, board.facts, board.cautions)
+        section = Section(board.title, board.facts, [*board.cautions, *board.warnings])
         corpora = list(dict.fromkeys([board.first["train_corpus"], board.first["test_corpus"]]))
         self._fill(section, board, corpora, board_sheets(board, self._benchmark))
         for words, figure in response_figures(board):
@@ -73,15 +74,15 @@ class Outline:
 
 
 def _series_sheets(series: Series) -> Iterator[Sheet]:
-    ranks = series.mean_ranks
+    metric = series.metric
     yield Sheet(
         ("mean_rank",),
-        f"Mean rank, over the {ranks['cells'].iloc[0]:,} of {series.cell_count:,} cells that every entry completed",
-        ranks[["mean_rank", "mean_uar"]],
+        f"Mean rank over {counted(series.cell_count, 'cell')}",
+        series.mean_ranks.rename(columns={"mean_score": f"mean_{metric.name}"}),
         formats={"mean_rank": "{:.2f}"},
     )
     for entry, test in series.leading(MOST_MATRICES) if series.is_matrix else ():
-        title = f"UAR across corpora: {entry[0]}, {entry[1]}, {entry[2]} -> {test}"
+        title = f"Across corpora, {metric.title}: {entry[0]}, {entry[1]}, {entry[2]} -> {test}"
         matrix, caption = series.matrix(entry, test), corpus_title(series.first["experiment"], series.synthetic)
         figure = HeatMap.of(f"{caption}\n{title}", matrix, ("Training corpus", "Test corpus"), "{:.2f}", (0, 1))
         yield Sheet(("cross_corpus", entry[0], entry[1], test), title, matrix, heat=(0, 1), figure=figure)

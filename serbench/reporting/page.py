@@ -57,7 +57,7 @@ def _cells(results: Results) -> Sheet:
         "experiment"
     ]
     flags = [column for column in ("speakers_shared", "synthetic") if scores[column].any()]
-    columns = ["snr_db"] * bool(scores["snr_db"].any()) + ["uar", "uar_low", "uar_high", "accuracy", "n", *flags]
+    columns = ["snr_db"] * bool(scores["snr_db"].any()) + ["metric", "score", "score_low", "score_high", "n", *flags]
     title = "Every cell" if len(scores) == len(results.scores) else f"The first {MOST_CELLS:,} cells of scores.csv"
     return Sheet(
         ("cells",),

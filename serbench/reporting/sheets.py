@@ -9,16 +9,20 @@ from typing import Any
 import pandas as pd
 
 from serbench.reporting.figures import Figure
+from serbench.results.metrics import METRICS
 
 _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", '"': "''",
 } | {character: "\\" + character for character in "&%$#_{}"}  # fmt: skip
 _HEADINGS = {
-    "uar": "UAR", "uar_low": "95% low", "uar_high": "95% high", "f1": "F1", "fold_error": "error", "p_leader": "p",
-    "mean_rank": "mean rank", "mean_uar": "mean UAR", "train_patterns": "patterns", "snr_db": "SNR (dB)", "n": "clips",
-    "p_z_test": "p, z-test", "p_speakers": "p, speakers",
+    "p_leader": "p", "mean_rank": "mean rank", "train_patterns": "patterns", "snr_db": "SNR (dB)", "n": "clips",
+    "p_z_test": "p, z-test", "p_speakers": "p, speakers", "p_gap": "p", "real": "is the gap real?",
+    "score_low": "95% low", "score_high": "95% high",
 }  # fmt: skip
+for _name, _metric in METRICS.items():
+    _HEADINGS |= {_name: _metric.title, f"mean_{_name}": f"mean {_metric.title}"}
+    _HEADINGS |= {f"{_name}_low": "95% low", f"{_name}_high": "95% high"}
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 

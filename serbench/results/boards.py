@@ -13,15 +13,15 @@ from serbench.errors import count
 from serbench.results.agreement import Responses, agreement, read_responses
 from serbench.results.breakdowns import Breakdowns
 from serbench.results.columns import PREDICTIONS
-from serbench.results.scores import pooled_scores, uar_interval
-from serbench.results.significance import paired_speaker_p, z_test
+from serbench.results.metrics import METRICS, Metric
+from serbench.results.significance import z_test
 from serbench.results.statistics import ALPHA, Estimate, against_leader
 from serbench.results.tallies import Tally
 
 SETTING = ["split", "train_corpus", "test_corpus", "normalize", "speakers_shared"]
 SYSTEM = ["features", "classifier"]
 ENTRY = [*SYSTEM, "train"]
-MEANS = ["uar", "accuracy", "precision", "f1", "fold_error"]
+MEANS = list(METRICS)
 
 LIKE = ["features", "train", "test", "snr_db"]
 MOST_COMPARED = 6
@@ -58,6 +58,11 @@ class Board:
     @cached_property
     def first(self) -> pd.Series:
         return self.cells.iloc[0]
+
+    @property
+    def metric(self) -> Metric:
+        """What is ranked, tested and shown."""
+        return METRICS[self.first["metric"]]
 
     @property
     def is_transfer(self) -> bool:
@@ -111,6 +116,13 @@ class Board:
         ]
         return shared * bool(self.first["speakers_shared"]) + normalised * (self.first["normalize"] != "none")
 
+    @property
+    def warnings(self) -> list[str]:
+        """What holds these scores down, whatever the entry."""
+        keys = ("experiment", "split", "train_corpus", "test_corpus")
+        found = [own for own in self.run.record["untrained"] if all(own[key] == self.first[key] for key in keys)]
+        return [untrained_caution(own["folds"]) for own in found]
+
     def levels(self, test: str) -> list[float]:
         return sorted(self.cells["snr_db"][self.cells["test"] == test].dropna().unique().tolist())
 
@@ -130,67 +142,73 @@ class Board:
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        """By entry, best UAR first and failures last: its `rank`, and its scores averaged over the test conditions.
+        """By entry, best first and failures last: its `rank`, and its scores averaged over the test conditions.
 
-        `tied` says whether the entry cannot be told apart from the leader, going by the corrected `p_leader`.
+        `score` is the ranked metric. `tied` says whether the entry cannot be told apart from the leader, going by the
+        corrected `p_leader`.
         """
         means = _strict_mean(_strict_mean(self.cells, [*ENTRY, "test"]), ENTRY)
-        means = means.sort_values("uar", ascending=False, kind="stable")
-        clips = self._any_tally.clips if self._any_tally else 0
+        means["score"] = means[self.metric.name]
+        means = means.sort_values("score", ascending=self.metric.is_error, kind="stable")
         ran = [estimate for entry in means.index if (estimate := self.estimate(entry))]
         tests = pd.DataFrame(
-            [uar_interval(own, clips) for own in ran], means.index[: len(ran)], ["uar_low", "uar_high"], float
+            [own.interval() for own in ran], means.index[: len(ran)], ["score_low", "score_high"], float
         )
         tests["p_leader"] = [np.nan, *against_leader([(ran[0] - own).p_value for own in ran[1:]])][: len(ran)]
         tests["tied"] = (tests["p_leader"] >= ALPHA).astype("boolean").mask(tests["p_leader"].isna())
-        return means.join(tests).assign(rank=means["uar"].round(12).rank(method="min", ascending=False))
+        ranks = means["score"].round(12).rank(method="min", ascending=self.metric.is_error)
+        return means.join(tests).assign(rank=ranks)
 
-    def estimate(self, entry: Entry, test: str | None = None) -> Estimate | None:
-        """An entry's UAR in one test condition, or its mean over them all. None if a cell of it failed."""
+    def estimate(self, entry: Entry, test: str | None = None, metric: Metric | None = None) -> Estimate | None:
+        """An entry's score in one test condition, or its mean over them all. None if a cell of it failed."""
         tallies = [self.tallies_of(entry, own) for own in ([test] if test else self.tests)]
-        return Estimate.mean([Estimate.mean([tally.uar for tally in own]) for own in tallies]) if all(tallies) else None
+        if not all(tallies):
+            return None
+        return Estimate.mean(
+            [Estimate.mean([tally.estimate(metric or self.metric) for tally in own]) for own in tallies]
+        )
 
     def breakdowns(self, most: int | None = None) -> Breakdowns | None:
         """Scores by emotion, speaker or manifest column for the `most` best entries, pooled over their tests."""
-        ran = self.ranking.dropna(subset="uar").index[:most]
+        ran = self.ranking.dropna(subset="score").index[:most]
         if ran.empty:
             return None
         cells = {name: list(self._cells_by_entry[entry]) for name, entry in zip(entry_names(ran), ran, strict=True)}
         return Breakdowns(self.run.folder / PREDICTIONS, self.run.manifest, cells)
 
     @cached_property
-    def errors(self) -> pd.DataFrame:
-        """Entries by test conditions: the folds' mean error rate, averaged over a condition's SNR levels."""
-        return _pivot(self.cells, "test")
+    def by_condition(self) -> pd.DataFrame:
+        """Entries by test conditions: the score, averaged over a condition's SNR levels."""
+        return _pivot(self.cells, "test", self.metric)
 
-    def errors_by_snr(self, test: str) -> pd.DataFrame:
+    def by_snr(self, test: str) -> pd.DataFrame:
         """Entries by the SNR levels of one test condition."""
-        return _pivot(self.cells[self.cells["test"] == test], "snr_db").sort_index(axis=1)
+        return _pivot(self.cells[self.cells["test"] == test], "snr_db", self.metric).sort_index(axis=1)
 
     @cached_property
     def best_case(self) -> pd.DataFrame:
-        """Feature sets and classifiers by test conditions: the error of training on the very condition that is tested.
+        """Feature sets and classifiers by test conditions: the score of training on the very condition that is tested.
 
         It has a row for each system that the run has trained on every one of this board's test conditions.
         """
         matched = self.comparable[self.comparable["train"] == self.comparable["test"]]
-        errors = _strict_mean(matched, [*SYSTEM, "test"])["fold_error"]
-        systems = self.errors.index.droplevel("train").unique()
-        whole = [system for system in systems if all((*system, test) in errors.index for test in self.tests)]
-        rows = [[errors[(*system, test)] for test in self.tests] for system in whole]
+        scores = _strict_mean(matched, [*SYSTEM, "test"])[self.metric.name]
+        systems = self.by_condition.index.droplevel("train").unique()
+        whole = [system for system in systems if all((*system, test) in scores.index for test in self.tests)]
+        rows = [[scores[(*system, test)] for test in self.tests] for system in whole]
         return pd.DataFrame(rows, pd.MultiIndex.from_tuples(whole, names=SYSTEM), self.tests)
 
     @property
-    def errors_with_best_case(self) -> pd.DataFrame:
-        """`errors`, with each system's best case as one more training set."""
-        best = self.best_case
-        return pd.concat([self.errors, best.set_index(pd.Index([BEST_CASE] * len(best), name="train"), append=True)])
+    def with_best_case(self) -> pd.DataFrame:
+        """`by_condition`, with each system's best case as one more training set."""
+        best = self.best_case.set_index(pd.Index([BEST_CASE] * len(self.best_case), name="train"), append=True)
+        return pd.concat([self.by_condition, best])
 
     @cached_property
     def significance(self) -> pd.DataFrame:
-        """By entry: is its error higher than that of the same system's `reference`, its largest training set?
+        """By entry: is its score worse than that of the same system's `reference`, its largest training set?
 
-        Both p-values are one-tailed and take in all the board's test cells. They are NaN for the reference itself.
+        The p-values are one-tailed, and NaN for the reference itself. The z-test is of errors, and only for those.
         """
         patterns = self.cells.groupby(ENTRY, sort=False)["train_patterns"].first()
         references = patterns.groupby(SYSTEM, sort=False).idxmax()
@@ -198,20 +216,26 @@ class Board:
         for entry, size in patterns.items():
             reference = references[entry[:2]]
             rows.append({"train_patterns": size, "reference": reference[2]})
-            ours, theirs = self.tallies_of(entry), self.tallies_of(reference)
+            ours, theirs = self.estimate(entry), self.estimate(reference)
             if entry != reference and ours and theirs:
-                z, p = z_test(ours, theirs)
-                rows[-1] |= {"z": z, "p_z_test": p, "p_speakers": paired_speaker_p(ours, theirs)}
-        return pd.DataFrame(rows, patterns.index, ["train_patterns", "reference", "z", "p_z_test", "p_speakers"])
+                z, p = z_test(self.tallies_of(entry), self.tallies_of(reference))
+                loss = ours - theirs if self.metric.is_error else theirs - ours
+                rows[-1] |= {"z": z, "p_z_test": p, "p_speakers": loss.p_above_zero}
+        tests = ["z", "p_z_test", "p_speakers"] if self.metric.is_error else ["p_speakers"]
+        return pd.DataFrame(rows, patterns.index, ["train_patterns", "reference", *tests])
 
     @cached_property
     def by_member(self) -> pd.DataFrame:
-        """Entries by the members of a union: the UAR on each member's clips, averaged as in `ranking`."""
+        """Entries by the members of a union: the score on each member's clips, averaged as in `ranking`."""
         rows = {}
         for entry in self.ranking.index:
-            tests = [pd.DataFrame(map(_uar_by_corpus, self.tallies_of(entry, test))).mean() for test in self.tests]
+            tests = [pd.DataFrame(map(self._by_corpus, self.tallies_of(entry, test))).mean() for test in self.tests]
             rows[entry] = pd.DataFrame(tests).mean(skipna=False)
         return pd.DataFrame(rows.values(), self.ranking.index)
+
+    def _by_corpus(self, tally: Tally) -> dict[str, float]:
+        corpora = tally.speakers[:, 0]
+        return {name: tally.of_speakers(corpora == name).estimate(self.metric).value for name in dict.fromkeys(corpora)}
 
     @property
     def has_members(self) -> bool:
@@ -276,9 +300,10 @@ def entry_names(entries: pd.MultiIndex) -> list[str]:
     return [", ".join(entry[level] for level in varying) for entry in entries]
 
 
-def _uar_by_corpus(tally: Tally) -> dict[str, float]:
-    corpora = tally.speakers[:, 0]
-    return {name: pooled_scores(tally.counts[corpora == name].sum(axis=0))["uar"] for name in dict.fromkeys(corpora)}
+def untrained_caution(folds: Mapping[str, int]) -> str:
+    """`folds` counts, by emotion, the folds that test it and have none of it to train on."""
+    listed = ", ".join(f"{emotion} ({count(number, 'fold')})" for emotion, number in folds.items())
+    return f"Tested but absent from training, so never predicted there: {listed}."
 
 
 def _strict_mean(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
@@ -286,7 +311,7 @@ def _strict_mean(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return groups.mean().where(groups.count().eq(groups.size(), axis=0))
 
 
-def _pivot(cells: pd.DataFrame, column: str) -> pd.DataFrame:
+def _pivot(cells: pd.DataFrame, column: str, metric: Metric) -> pd.DataFrame:
     """In the order of the benchmark file."""
-    errors = _strict_mean(cells, [*ENTRY, column])["fold_error"]
-    return errors.unstack(column).reindex(errors.index.droplevel(column).unique(), columns=cells[column].unique())
+    scores = _strict_mean(cells, [*ENTRY, column])[metric.name]
+    return scores.unstack(column).reindex(scores.index.droplevel(column).unique(), columns=cells[column].unique())

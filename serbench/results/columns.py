@@ -1,6 +1,6 @@
 """The run folder's format: its files and their columns."""
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 PREDICTIONS = "predictions.parquet"
 SCORES = "scores.csv"
@@ -21,20 +21,23 @@ CELL_COLUMNS = (
     "normalize",
 )
 CLIP_COLUMNS = ("corpus", "utterance", "speaker", "emotion")
-METRICS = ("uar", "uar_low", "uar_high", "accuracy", "precision", "f1", "fold_error")
 SCORE_COLUMNS = (
     *CELL_COLUMNS,
     "status",
     "reason",
     "speakers_shared",
     "n",
-    *METRICS,
+    *("uar", "uar_low", "uar_high", "accuracy", "precision", "f1", "fold_error"),
     "chance",
     "train_patterns",
     "synthetic",
     "tuned",
+    "metric",
+    "score",
+    "score_low",
+    "score_high",
 )
-TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason", "tuned")
+TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason", "tuned", "metric")
 
 
 def score_column(emotion: str) -> str:

@@ -15,9 +15,10 @@ _SETTING = ["split", "train_corpus", "test_corpus", "speakers_shared"]
 
 
 def differences(first: Results, second: Results) -> pd.DataFrame:
-    """A row per entry and test condition that both runs have. `difference` is the second run's UAR less the first's.
+    """A row per entry and test condition that both runs have. `difference` is the second run's score less the first's.
 
-    Where two like leaderboards have no entry in common, their leaders are compared. `attrs["notes"]` has what was not.
+    Both are scored by the first run's `metric`. Where two like leaderboards have no entry in common, their leaders
+    are compared. `attrs["notes"]` has what was not.
     """
     pairs = list(_like_boards(first, second))
     rows = [row for ours, theirs in pairs for row in _rows(ours, theirs)]
@@ -31,7 +32,7 @@ def differences(first: Results, second: Results) -> pd.DataFrame:
         if second.record["corpora"].get(name, ours)["fingerprint"] != ours["fingerprint"]
     ]
     for side, run in (("first", first), ("second", second)):
-        if alone := sum(board.errors.size for board in run.boards) - table[f"{side}_key"].nunique():
+        if alone := sum(board.by_condition.size for board in run.boards) - table[f"{side}_key"].nunique():
             notes.append(f"{count(alone, 'score')} of the {side} run had no counterpart.")
     table = table.drop(columns=["first_key", "second_key"])
     table.attrs = {"notes": notes}
@@ -50,7 +51,7 @@ def _like_boards(first: Results, second: Results) -> Iterator[tuple[Board, Board
 
 
 def _rows(ours: Board, theirs: Board) -> Iterator[dict[str, Any]]:
-    entries = [(entry, entry) for entry in ours.errors.index if entry in theirs.errors.index]
+    entries = [(entry, entry) for entry in ours.by_condition.index if entry in theirs.by_condition.index]
     for first, second in entries or [(ours.ranking.index[0], theirs.ranking.index[0])]:
         for test in (test for test in ours.tests if test in theirs.tests):
             yield {
@@ -78,8 +79,9 @@ def _task(board: Board, test: str) -> tuple[dict[str, str], list[str]]:
 
 
 def _difference(ours: Board, first: Entry, theirs: Board, second: Entry, test: str) -> dict[str, Any]:
-    before, after = ours.estimate(first, test), theirs.estimate(second, test)
-    row = {"first_uar": before.value if before else np.nan, "second_uar": after.value if after else np.nan}
+    before, after = ours.estimate(first, test), theirs.estimate(second, test, ours.metric)
+    row: dict[str, Any] = {"metric": ours.metric.name}
+    row |= {"first_score": before.value if before else np.nan, "second_score": after.value if after else np.nan}
     row |= dict.fromkeys(["difference", "low", "high", "p"], np.nan)
     if not before or not after:
         return row | {"status": "failed"}

@@ -13,6 +13,8 @@ from serbench.errors import InputError, summary
 from serbench.notices import Notices
 from serbench.results.boards import Board, boards
 from serbench.results.columns import FORMAT_VERSION, MANIFEST, PREDICTIONS, RECORD, SCORE_COLUMNS, SCORES, TEXT_COLUMNS
+from serbench.results.metrics import METRICS
+from serbench.results.migration import migrated_record, migrated_scores
 from serbench.results.series import Series, series
 from serbench.results.tables import read_csv
 from serbench.results.tallies import Tally, read_tallies
@@ -26,6 +28,7 @@ class Results:
         try:
             self.record: dict[str, Any] = json.loads((self.folder / RECORD).read_bytes())
             newer = self.record["format_version"] > FORMAT_VERSION
+            self.record = migrated_record(self.record)
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{folder} is not a finished run folder: it has no readable {RECORD}") from None
         if newer:
@@ -35,7 +38,8 @@ class Results:
     def scores(self) -> pd.DataFrame:
         """scores.csv: a row per cell."""
         with self._reading(SCORES) as path:
-            return read_csv(path, TEXT_COLUMNS)[list(SCORE_COLUMNS)].astype({"n": "Int64", "snr_db": float})
+            scores = migrated_scores(read_csv(path, TEXT_COLUMNS), self.record["format_version"])
+            return scores[list(SCORE_COLUMNS)].astype({"n": "Int64", "snr_db": float})
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -55,9 +59,10 @@ class Results:
         with self._reading(PREDICTIONS) as path:
             tallies = read_tallies(path)
         # A spreadsheet that has sorted or rounded scores.csv would give cells one another's counts.
-        uars = self.scores["uar"].dropna()
-        if sorted(tallies) != list(uars.index) or any(
-            abs(tallies[cell].uar.value - uar) > 1e-6 for cell, uar in uars.items()
+        ran = self.scores.dropna(subset="score")
+        if sorted(tallies) != list(ran.index) or any(
+            metric not in METRICS or abs(tallies[cell].estimate(METRICS[metric]).value - score) > 1e-6
+            for cell, metric, score in ran[["metric", "score"]].itertuples()
         ):
             raise InputError(
                 f"{self.folder / SCORES} does not match {PREDICTIONS}. Restore it, or run the benchmark again."

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from serbench.results.boards import ENTRY, Board, Entry, corpus_title
+from serbench.results.metrics import Metric
 
+NOT_RUN = "not run"
 _CELL = ["train_corpus", "test_corpus", "test", "snr_db"]
 
 
@@ -51,37 +53,59 @@ class Series:
         """Whether some training corpus is tested on several."""
         return len({board.first["train_corpus"] for board in self.boards}) < len(self.boards)
 
+    @property
+    def metric(self) -> Metric:
+        return self.boards[0].metric
+
     @cached_property
-    def _uars(self) -> pd.DataFrame:
+    def _scores(self) -> pd.DataFrame:
         cells = pd.concat([board.cells for board in self.boards]).fillna({"snr_db": np.inf})
-        return cells.pivot(index=ENTRY, columns=_CELL, values="uar").reindex(self.boards[0].errors.index)
+        return cells.pivot(index=ENTRY, columns=_CELL, values="score").reindex(self.boards[0].by_condition.index)
 
     @property
     def cell_count(self) -> int:
-        return self._uars.shape[1]
+        return self._scores.shape[1]
 
     @cached_property
     def mean_ranks(self) -> pd.DataFrame:
-        """By entry, best first: its `mean_rank` and `mean_uar` over the `cells` that every entry completed."""
-        whole = self._uars.dropna(axis=1)
-        ranks = whole.round(12).rank(ascending=False).mean(axis=1)
-        table = pd.DataFrame({"mean_rank": ranks, "mean_uar": whole.mean(axis=1), "cells": whole.shape[1]})
-        return table.sort_values(["mean_rank", "mean_uar"], ascending=[True, False], kind="stable")
+        """By entry, best first: its `mean_rank` and `mean_score` over all cells. One that failed any has neither."""
+        whole = self._scores.dropna()
+        ranks = whole.round(12).rank(ascending=self.metric.is_error).mean(axis=1)
+        table = pd.DataFrame({"mean_rank": ranks, "mean_score": whole.mean(axis=1)}).reindex(self._scores.index)
+        return table.sort_values(["mean_rank", "mean_score"], ascending=[True, self.metric.is_error], kind="stable")
 
     def matrix(self, entry: Entry, test: str) -> pd.DataFrame:
-        """Training corpora by test corpora: the UAR in one test condition, averaged over its SNR levels."""
-        uars: dict[str, dict[str, float]] = defaultdict(dict)
+        """Training corpora by test corpora: the score in one test condition, averaged over its SNR levels.
+
+        It is NaN where a cell failed, and `NOT_RUN` for a pair of corpora that the split does not have.
+        """
+        scores: dict[str, dict[str, float]] = defaultdict(dict)
         for board in self.boards:
             estimate = board.estimate(entry, test)
-            uars[board.first["train_corpus"]][board.first["test_corpus"]] = estimate.value if estimate else np.nan
-        table = pd.DataFrame(uars.values(), pd.Index(uars, name="train_corpus"))
-        return table[[*(name for name in uars if name in table), *(name for name in table if name not in uars)]]
+            scores[board.first["train_corpus"]][board.first["test_corpus"]] = estimate.value if estimate else np.nan
+        tested = dict.fromkeys(board.first["test_corpus"] for board in self.boards)
+        columns = [*(name for name in scores if name in tested), *(name for name in tested if name not in scores)]
+        rows = [[row.get(name, NOT_RUN) for name in columns] for row in scores.values()]
+        return pd.DataFrame(rows, pd.Index(scores, name="train_corpus"), columns)
+
+    @cached_property
+    def tested_both_ways(self) -> set[str]:
+        """The corpora that are tested after training on themselves, and after training on others."""
+        within = {board.first["test_corpus"] for board in self.boards if not board.is_transfer}
+        return within & {board.first["test_corpus"] for board in self.boards if board.is_transfer}
 
     def within_and_across(self, entry: Entry) -> tuple[float, float]:
-        """An entry's mean UAR on the corpus that it was trained on, and on the others. NaN if any cell failed."""
-        uars = {board: board.ranking["uar"][entry] for board in self.boards}
-        within, across = ([uar for board, uar in uars.items() if board.is_transfer == side] for side in (False, True))
-        return float(np.mean(within or [np.nan])), float(np.mean(across or [np.nan]))
+        """An entry's mean score on those corpora: trained on the same one, and on another. NaN if any cell failed."""
+        scores = defaultdict(list)
+        for board in self.boards:
+            scores[board.first["test_corpus"], board.is_transfer].append(board.ranking["score"][entry])
+        corpora = sorted(self.tested_both_ways)
+        within, across = ([np.mean(scores[name, transfer]) for name in corpora] for transfer in (False, True))
+        return float(np.mean(within)), float(np.mean(across))
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{board.corpora}: {warning}" for board in self.boards for warning in board.warnings]
 
 
 def series(boards: Sequence[Board]) -> Iterator[Series]:

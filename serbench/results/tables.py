@@ -58,7 +58,7 @@ def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
     """The inverse of `write_csv`. In the text columns, `03` and `NA` are what they say."""
     blanks = {column: [""] for column in pd.read_csv(path, nrows=0) if column not in text_columns}
     table = pd.read_csv(path, dtype=dict.fromkeys(text_columns, str), keep_default_na=False, na_values=blanks)
-    return table.assign(**{column: table[column].map(_restored) for column in text_columns})
+    return table.assign(**{column: table[column].map(_restored) for column in text_columns if column in table})
 
 
 def _disarmed(value: Any) -> Any:

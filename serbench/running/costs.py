@@ -1,24 +1,43 @@
 """What a fit will take, roughly. Tasks are sized and admitted by it, and `plan` warns by it."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from serbench.components.classifier import Cost
-from serbench.errors import count
+from serbench.errors import InputError, blaming, count
 from serbench.planning.grid import Fit, View
 from serbench.work.workers import usable_memory
 
 LONG_SECONDS = 1800
+UNKNOWN_SECONDS = 10
 COPIES_IN_MEMORY = 2  # the tables that a task has read, and the training set stacked from them
 
 
 def fit_cost(fit: Fit, width: int) -> Cost:
-    """`width` is the length of its feature vector."""
-    rows = len(fit.train)
+    """`width` is the length of its feature vector. A fit whose cost is not known may take all the memory."""
     try:
-        own = fit.learner.classifier.component.cost(rows, width, len(fit.targets.emotions))
-    except Exception:  # an estimate is no reason to stop a run
-        own = Cost(0, 0)
-    return Cost(max(own.seconds, 1e-3), own.bytes + COPIES_IN_MEMORY * 4 * rows * width)
+        cost = _stated_cost(fit, width)
+    except InputError:
+        return Cost(UNKNOWN_SECONDS, math.inf)
+    return Cost(max(cost.seconds, 1e-3), cost.bytes + COPIES_IN_MEMORY * 4 * len(fit.train) * width)
+
+
+def cost_fault(fit: Fit, width: int) -> str | None:
+    """Why its classifier gives no cost, if it gives none. An estimate is no reason to stop a run."""
+    try:
+        _stated_cost(fit, width)
+    except InputError as error:
+        return f"{error}, so its fits run one at a time."
+    return None
+
+
+def _stated_cost(fit: Fit, width: int) -> Cost:
+    classifier = fit.learner.classifier
+    with blaming(f"cost() of {classifier.spec.name}"):
+        seconds, size = map(float, classifier.component.cost(len(fit.train), width, len(fit.targets.emotions)))
+        if not (0 <= seconds < math.inf and 0 <= size < math.inf):
+            raise InputError(f"it gave {seconds:g} seconds and {size:g} bytes")
+    return Cost(seconds, size)
 
 
 def cost_warnings(fits: Iterable[Fit]) -> Iterator[str]:
@@ -30,7 +49,11 @@ def cost_warnings(fits: Iterable[Fit]) -> Iterator[str]:
     memory = usable_memory()
     for fit in largest.values():
         views = [view for view in fit.learner.views if not view.frames]
-        cost = fit_cost(fit, width := sum(map(_width, views)))
+        width = sum(map(_width, views))
+        if fault := cost_fault(fit, width):
+            yield fault
+            continue
+        cost = fit_cost(fit, width)
         subject = f"{fit.learner.classifier.label} on {count(len(fit.train), 'pattern')} of {count(width, 'feature')}"
         if cost.seconds > LONG_SECONDS:
             yield f"one fit of {subject} may take {cost.seconds / 3600:.1f} hours. Try fewer copies, or a linear model."

@@ -3,17 +3,19 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
 from serbench.cache.packs import Location, Slot, index_shelf
+from serbench.cache.warned import saved_warnings
 from serbench.errors import blaming, count
 from serbench.planning.copies import Copies, Stretch
 from serbench.planning.grid import View
 from serbench.session import Session
 from serbench.work.augmenting import Link
 from serbench.work.executor import Crash
-from serbench.work.extracting import Copy, ExtractTask, Source
+from serbench.work.extracting import Copy, ExtractTask, Source, result_name
 from serbench.work.tables import Table
 
 # A task is large enough to share decoding and rooms among its copies, and small enough to keep every core busy.
@@ -65,6 +67,16 @@ class FeatureStock:
                     self._shelves[shelf].update(entries)
         self._locate()
 
+    def note_warnings(self) -> None:
+        """Those that were given when the needed features were extracted, now or in an earlier run."""
+        for view in dict.fromkeys(view for view, _ in self._needed):
+            texts = saved_warnings(self._session.store, view.identity.key, partial(self._results_in_use, view))
+            self._session.notices.note_warnings(texts)
+
+    def _results_in_use(self, wanted: View) -> set[str]:
+        shelves = [(shelf, keys) for view, _, shelf, keys in self._wanted() if view == wanted]
+        return {result_name(shelf, key) for shelf, keys in shelves for key in keys.values()}
+
     def location(self, view: View, copies: Copies) -> Location:
         return self._locations[view, copies]
 
@@ -114,7 +126,9 @@ class FeatureStock:
                     sources[audio].copies.append(Copy(shelf, key, copies.choices[row]))
             most = min(TASK_CLIPS, math.ceil(len(sources) * groups / (TASKS_PER_WORKER * self._session.executor.jobs)))
             for chunk in _chunks(sources.values(), most):
-                yield ExtractTask(self._session.store, view.features.spec, view.frames, chains, chunk)
+                yield ExtractTask(
+                    self._session.store, view.features.spec, view.identity.inputs, view.frames, chains, chunk
+                )
 
     def _locate(self) -> None:
         found: dict[tuple[View, Copies], dict[int, Slot | str]] = {}

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from serbench.cache.outcomes import read_outcomes
+from serbench.cache.warned import saved_warnings
 from serbench.components.classifier import Cost
 from serbench.planning.copies import Block, Copies
 from serbench.planning.grid import Fit, View
 from serbench.planning.pools import Pool
-from serbench.running.costs import fit_cost
+from serbench.running.costs import cost_fault, fit_cost
 from serbench.running.features import FeatureStock
 from serbench.session import Session
 from serbench.work.executor import Crash
@@ -63,6 +64,9 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
                 ready[fit][key] = block
 
     fits = {fit.key: fit for fit in ready}
+    for fit in {fit.learner: fit for fit in ready}.values():
+        if fault := cost_fault(fit, _width(stock, fit)):
+            session.notices.note(fault)
     tasks = (fit_task(session, stock, seed, group) for group in _groups(ready, stock, session.executor.jobs))
     for task, result in session.executor.run("Fitting", tasks):
         failures = task.failed(f"{task.spec.name} {result.reason}") if isinstance(result, Crash) else result
@@ -70,6 +74,13 @@ def run_fits(session: Session, owed: Owed, stock: FeatureStock, seed: int) -> Re
             where = "" if failure.row is None else f" on {fits[fit_key].tests[key].name_of(failure.row)}"
             reasons[fit_key, key] = failure.reason + where
     return reasons
+
+
+def note_warnings(session: Session, fits: list[Fit]) -> None:
+    """Those that were given when these fits and their features were made, now or in an earlier run."""
+    stock_for(session, {fit: fit.tests for fit in fits}).note_warnings()
+    for classifier in dict.fromkeys(fit.learner.identity.key for fit in fits):
+        session.notices.note_warnings(saved_warnings(session.store, classifier, lambda: {fit.key for fit in fits}))
 
 
 def _groups(ready: Owed, stock: FeatureStock, jobs: int) -> Iterator[Owed]:
@@ -88,7 +99,11 @@ def _groups(ready: Owed, stock: FeatureStock, jobs: int) -> Iterator[Owed]:
 
 
 def _cost(stock: FeatureStock, fit: Fit) -> Cost:
-    return fit_cost(fit, sum(stock.widths[view] for view in fit.learner.views if not view.frames))
+    return fit_cost(fit, _width(stock, fit))
+
+
+def _width(stock: FeatureStock, fit: Fit) -> int:
+    return sum(stock.widths[view] for view in fit.learner.views if not view.frames)
 
 
 def fit_task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> FitTask:
@@ -109,6 +124,5 @@ def fit_task(session: Session, stock: FeatureStock, seed: int, group: Owed) -> F
         for (copies, pool), number in numbers.items()
     }
     seconds, sizes = zip(*(_cost(stock, fit) for fit in group), strict=True)
-    return FitTask(
-        session.store, learner.classifier.spec, seed, learner.keep_scores, tables, orders, sum(seconds), max(sizes)
-    )
+    spec, inputs = learner.classifier.spec, learner.identity.inputs
+    return FitTask(session.store, spec, inputs, seed, learner.keep_scores, tables, orders, sum(seconds), max(sizes))

@@ -2,15 +2,19 @@
 
 import platform
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
 from serbench.benchmark.model import Benchmark, Condition, Experiment
-from serbench.components.base import Component
+from serbench.cache.digests import digest
+from serbench.components.base import Component, defines
 from serbench.components.features import FeatureSet
 from serbench.corpus.manifest import Manifest
+from serbench.ingredients import Ingredient, answer_of, files_of, gathered
+from serbench.planning.grid import Fit
 from serbench.planning.plan import Plan
 from serbench.registry import Choice, Registry
 from serbench.results.columns import FORMAT_VERSION
@@ -26,8 +30,25 @@ def run_record(session: Session, plan: Plan, started: datetime) -> dict[str, Any
         "versions": versions(session, "pandas", "pyarrow"),
         "corpora": {manifest.name: _corpus(manifest) for manifest in plan.manifests},
         "citations": _citations(ran),
+        "ingredients": gathered(fit_ingredients(session, plan.fits)),
+        "untrained": [found for trial in plan.trials for found in trial.untrained],
         **session.notices.as_record(),
     }
+
+
+def fit_ingredients(session: Session, fits: Sequence[Fit]) -> Iterator[Ingredient]:
+    """All that these fits were made from, beside their corpora."""
+    copies = {stretch.copies for fit in fits for stretch in fit.train.stretches}
+    learners = {fit.learner for fit in fits}
+    identities = {learner.identity for learner in learners}
+    identities.update(view.identity for learner in learners for view in learner.views)
+    identities.update(identity for own in copies for identity in own.augmenters)
+    for identity in sorted(identities, key=lambda identity: identity.key):
+        yield from files_of(session.store, identity)
+        yield from answer_of(identity)
+    for own in copies:
+        if choosers := [identity.choice for identity in own.augmenters if defines(identity.choice.component, "choose")]:
+            yield f"the sound that {choosers[-1].spec.name} draws on", digest(own.keys)
 
 
 def versions(session: Session, *others: str) -> dict[str, str]:
@@ -46,6 +67,7 @@ def _benchmark(benchmark: Benchmark) -> dict[str, Any]:
         "data": str(registry.data),
         "skip_bad_audio": benchmark.skip_bad_audio,
         "plugins": [str(path) for path in registry.setting.plugin_files],
+        "defaults": registry.defaults_in_use,
         "conditions": {condition.label: _condition(registry, condition) for condition in used},
         "experiments": {experiment.name: _experiment(registry, experiment) for experiment in benchmark.experiments},
     }
@@ -64,6 +86,7 @@ def _experiment(registry: Registry, experiment: Experiment) -> dict[str, Any]:
         "train": [[condition.label for condition in stack] for stack in experiment.train],
         "test": [condition.label for condition in experiment.test],
         "normalize": experiment.normalize,
+        "metric": experiment.metric,
         "keep_scores": experiment.keep_scores,
         "highlight": experiment.highlight,
         "features": [[_component(registry, choice) for choice in group] for group in experiment.features],
@@ -78,7 +101,7 @@ def _component(registry: Registry, choice: Choice[Any]) -> dict[str, Any]:
     pinned = component.pinned_options() if isinstance(component, FeatureSet) else {}
     return {
         "label": choice.label,
-        "written": {spec.name: spec.options},
+        "written": {spec.name: spec.options | pinned},
         "options": registry.plain(dict(component)) | pinned,
     }
 

@@ -21,7 +21,7 @@ from serbench.results.results import Results
 from serbench.results.scores import score_table
 from serbench.results.tables import write_csv
 from serbench.results.tallies import read_tallies
-from serbench.running.fits import Reasons, owed_predictions, run_fits, stock_for
+from serbench.running.fits import Reasons, note_warnings, owed_predictions, run_fits, stock_for
 from serbench.running.predictions import write_predictions
 from serbench.running.record import run_record
 from serbench.session import Session
@@ -50,6 +50,7 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
         stock.extract()
     with watch.timing("fits"):
         reasons = run_fits(session, owed, stock, plan.benchmark.seed)
+        note_warnings(session, plan.fits)
     with watch.timing("results"):
         failed = [_reason(cell, reasons) for cell in plan.cells]
         ran = {number: cell for number, cell in enumerate(plan.cells) if not failed[number]}

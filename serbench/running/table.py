@@ -16,7 +16,7 @@ from serbench.session import Session
 
 def feature_table(session: Session, dataset: Dataset, features: Choice[FeatureSet]) -> pd.DataFrame:
     """A row per utterance, from the same cache as runs use."""
-    view = View.of(session.keys, features)
+    view = View.of(session.identities, features)
     planner, clips = CopyPlanner(session, seed=0), dataset.clips
     everything = [
         Stretch(planner.copies(dataset.members[member], (), "train"), own.index.get_level_values(1).to_numpy())
@@ -25,6 +25,7 @@ def feature_table(session: Session, dataset: Dataset, features: Choice[FeatureSe
     stock = FeatureStock(session)
     stock.need([view], everything)
     stock.extract()
+    stock.note_warnings()
     if reason := stock.failure([view], everything):
         raise RunError(reason)
     vectors = np.concatenate(

@@ -1,5 +1,6 @@
 """What a plan would cost, without doing it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from serbench.benchmark.model import joined
 from serbench.notices import Notices
 from serbench.planning.plan import Plan
+from serbench.results.boards import untrained_caution
 from serbench.running.costs import cost_warnings
 from serbench.running.fits import owed_predictions, stock_for
 from serbench.session import Session
@@ -63,5 +65,12 @@ def workload(session: Session, plan: Plan) -> Workload:
         extractions,
         to_run,
         session.notices,
-        list(cost_warnings(owed)),
+        [*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(owed))],
     )
+
+
+def _untrained_warnings(plan: Plan) -> Iterator[str]:
+    for trial in plan.trials:
+        for found in trial.untrained:
+            where = f"{found['experiment']}, {found['split']} on {found['test_corpus']}"
+            yield f"{where}: {untrained_caution(found['folds'])}"

@@ -63,7 +63,9 @@ def print_paged(
         out.print(grid)
 
 
-def fraction(score: float) -> str:
+def fraction(score: float | str) -> str:
+    if isinstance(score, str):
+        return score
     return "failed" if math.isnan(score) else f"{score:.3f}"
 
 

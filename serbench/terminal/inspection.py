@@ -83,7 +83,8 @@ def _print_audit(out: Console, inspection: Inspection) -> None:
     _print_list(
         out, "Clipped (three samples in a row at full scale)", clips["utterance"][clips["clipped"]].tolist(), ", "
     )
-    _print_list(out, "Groups of identical recordings", identical, "; ")
+    _print_list(out, "Groups of copies of one recording", identical, "; ")
+    _print_list(out, "Doubtful labels, which a run refuses", inspection.doubtful_labels, "\n")
     _print_list(
         out, "Gaps in speakers' emotions", [f"no {gap} from {', '.join(own)}" for gap, own in speakers.items()], "; "
     )

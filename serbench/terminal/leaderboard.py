@@ -19,7 +19,7 @@ from serbench.terminal.series import print_series
 
 MOST_ROWS = 30
 MOST_REASONS = 10
-_SCORES = {"accuracy": "acc.", "precision": "prec.", "f1": "F1"}
+_BESIDE = {"uar": "UAR", "accuracy": "acc.", "precision": "prec.", "f1": "F1"}
 
 
 def print_results(out: Console, results: Results, report_folder: Path | None = None) -> None:
@@ -62,6 +62,8 @@ def _print_board(out: Console, board: Board) -> None:
     out.print(_ranking(board, columns, rows))
     if len(entries) > rows:
         out.print(f"and {len(entries) - rows:,} more in tables/", style="dim")
+    for warning in board.warnings:
+        out.print(text(warning, "yellow"))
     tuned = board.cells[board.cells["tuned"] != ""].drop_duplicates(ENTRY).head(MOST_REASONS)
     for cell in tuned.to_dict("records"):
         out.print(text(f"{', '.join(cell[column] for column in columns)} chose {cell['tuned']}", "dim"))
@@ -71,15 +73,18 @@ def _print_board(out: Console, board: Board) -> None:
 
 
 def _ranking(board: Board, columns: list[str], rows: int) -> Table:
-    grid = table(numbers("#"), *map(names, columns), *map(numbers, ["UAR", "95% interval", *_SCORES.values()]))
+    beside = [name for name in _BESIDE if name != board.metric.name][:3]
+    headings = [board.metric.title, "95% interval", *map(_BESIDE.get, beside)]
+    grid = table(numbers("#"), *map(names, columns), *map(numbers, map(str, headings)))
     for row in board.ranking.head(rows).reset_index().to_dict("records"):
         labels = [text(row[column]) for column in columns]
-        if pd.isna(row["uar"]):
+        if pd.isna(row["score"]):
             grid.add_row("-", *labels, "failed", style="red")
         else:
-            grid.add_row(_rank(row), *labels, *_scores(row), style="bold" if row["rank"] == 1 else "")
+            grid.add_row(_rank(row), *labels, *_scores(row, beside), style="bold" if row["rank"] == 1 else "")
     if pd.notna(board.chance):
-        grid.add_row("", "chance", *[""] * (len(columns) - 1), f"{board.chance:.3f}", style="dim")
+        blanks = len(columns) - 1 + headings.index("UAR")
+        grid.add_row("", "chance", *[""] * blanks, f"{board.chance:.3f}", style="dim")
     return grid
 
 
@@ -87,9 +92,9 @@ def _rank(row: dict[str, Any]) -> str:
     return f"{'=' if row['tied'] is True else ''}{row['rank']:.0f}"
 
 
-def _scores(row: dict[str, Any]) -> list[str]:
-    spread = "no interval" if pd.isna(row["uar_low"]) else f"{row['uar_low']:.3f}-{row['uar_high']:.3f}"
-    return [f"{row['uar']:.3f}", spread, *(f"{row[column]:.3f}" for column in _SCORES)]
+def _scores(row: dict[str, Any], beside: list[str]) -> list[str]:
+    spread = "no interval" if pd.isna(row["score_low"]) else f"{row['score_low']:.3f}-{row['score_high']:.3f}"
+    return [f"{row['score']:.3f}", spread, *(f"{row[column]:.3f}" for column in beside)]
 
 
 def _print_failures(out: Console, scores: pd.DataFrame) -> None:

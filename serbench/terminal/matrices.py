@@ -1,4 +1,4 @@
-"""Train by test matrices of error, as the robustness literature prints them."""
+"""Train by test matrices, as the robustness literature prints them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,34 +8,36 @@ import pandas as pd
 from rich.console import Console
 
 from serbench.results.boards import BEST_CASE, SYSTEM, Board, entry_names
-from serbench.terminal.console import fraction, p_value, print_paged, text
+from serbench.terminal.console import p_value, print_paged, text
 
 MOST_SYSTEMS = 3
 MOST_LADDERS = 2
 MOST_LEVELS = 6
 MOST_LEVELS_BESIDE_TESTS = 3
 MOST_ROWS = 30
+_TESTS = {"p_z_test": "p(z)", "p_speakers": "p(spk)"}
 
 
 def print_matrices(out: Console, board: Board) -> None:
+    heading = board.metric.heading
     if board.has_members:
         out.print()
-        out.print("UAR on each member", style="dim")
-        uars = board.by_member.map(fraction)
-        _print_rows(out, uars.index[:MOST_ROWS], list(uars.items()))
+        out.print(f"{heading} on each member", style="dim")
+        columns = [(name, _shown(board, scores)) for name, scores in board.by_member.items()]
+        _print_rows(out, board.by_member.index[:MOST_ROWS], columns)
     if len(board.tests) > 1:
         averaged = ", a ladder's levels averaged" if board.ladders else ""
-        _print(out, board, f"Error (%) by test condition{averaged}", board.errors_with_best_case, {})
+        _print(out, board, f"{heading} by test condition{averaged}", board.with_best_case, {})
     elif _has_tests(board) and not board.ladders:
-        _print(out, board, "Error (%)", board.errors, {})
+        _print(out, board, heading, board.by_condition, {})
     for test in board.ladders[:MOST_LADDERS]:
-        errors = board.errors_by_snr(test)
+        scores = board.by_snr(test)
         most = MOST_LEVELS_BESIDE_TESTS if _has_tests(board) else MOST_LEVELS
-        levels = errors.columns[np.unique(np.linspace(0, errors.shape[1] - 1, most).round().astype(int))]
-        title = f"Error (%) on {test} by SNR in dB" + f", with the mean of all {errors.shape[1]}" * (
-            len(levels) < errors.shape[1]
+        levels = scores.columns[np.unique(np.linspace(0, scores.shape[1] - 1, most).round().astype(int))]
+        title = f"{heading} on {test} by SNR in dB" + f", with the mean of all {scores.shape[1]}" * (
+            len(levels) < scores.shape[1]
         )
-        _print(out, board, title, errors, {level: f"{level:g}" for level in levels})
+        _print(out, board, title, scores, {level: f"{level:g}" for level in levels})
 
 
 def _has_tests(board: Board) -> bool:
@@ -43,26 +45,25 @@ def _has_tests(board: Board) -> bool:
     return len(board.tests) == 1 and board.cells["train"].nunique() > 1
 
 
-def _print(out: Console, board: Board, title: str, errors: pd.DataFrame, shown: dict[Any, str]) -> None:
+def _print(out: Console, board: Board, title: str, scores: pd.DataFrame, shown: dict[Any, str]) -> None:
     """`shown` has the columns to print and their headings, if not all are."""
-    columns = [(shown.get(column, str(column)), _percent(errors[column])) for column in shown or errors.columns]
-    if errors.shape[1] > 1:
-        columns.append(("mean", _percent(errors.mean(axis=1, skipna=False))))
+    columns = [(shown.get(column, str(column)), _shown(board, scores[column])) for column in shown or scores.columns]
+    if scores.shape[1] > 1:
+        columns.append(("mean", _shown(board, scores.mean(axis=1, skipna=False))))
     tested = _has_tests(board)
     if tested:
         found = board.significance
         columns.insert(0, ("patterns", found["train_patterns"].map("{:,}".format)))
-        columns += [
-            (name, found[column].map(p_value)) for name, column in (("p(z)", "p_z_test"), ("p(spk)", "p_speakers"))
-        ]
-    for system, entries in _sections(board, errors.index):
+        columns += [(name, found[column].map(p_value)) for column, name in _TESTS.items() if column in found]
+    for system, entries in _sections(board, scores.index):
         out.print()
         out.print(text(f"{title}: {system}" if system else title, "dim"))
         _print_rows(out, entries[:MOST_ROWS], columns)
         if len(entries) > MOST_ROWS:
             out.print(f"and {len(entries) - MOST_ROWS:,} more in tables/", style="dim")
     if tested:
-        out.print("Worse than the largest set? p(z): z-test on folds. p(spk): t-test on speakers.", style="dim")
+        z_test = "p(z): z-test on folds. " if "p_z_test" in board.significance else ""
+        out.print(f"Worse than the largest set? {z_test}p(spk): t-test on speakers.", style="dim")
 
 
 def _sections(board: Board, entries: pd.MultiIndex) -> Iterator[tuple[str, pd.MultiIndex]]:
@@ -82,5 +83,6 @@ def _print_rows(out: Console, entries: pd.MultiIndex, columns: list[tuple[str, p
     print_paged(out, heading, entry_names(entries), [(name, cells[entries].tolist()) for name, cells in columns], best)
 
 
-def _percent(errors: pd.Series) -> pd.Series:
-    return errors.map(lambda error: "failed" if pd.isna(error) else f"{100 * error:.2f}")
+def _shown(board: Board, scores: pd.Series) -> pd.Series:
+    metric = board.metric
+    return scores.map(lambda score: "failed" if pd.isna(score) else metric.number.format(metric.scale * score))

@@ -10,6 +10,7 @@ from serbench.terminal.console import text
 
 MOST_LISTED = 20
 MOST_ALIKE = 8
+MOST_NOTES = 50
 
 
 def print_notices(out: Console, notices: Notices, rest: str = "the Python API's result") -> None:
@@ -32,8 +33,10 @@ def print_notices(out: Console, notices: Notices, rest: str = "the Python API's 
                 out.print(f"  and {len(items) - MOST_ALIKE:,} more like these, listed in {rest}", soft_wrap=True)
         if len(by_reason) > MOST_LISTED:
             out.print(f"  and more, listed in {rest}", soft_wrap=True)
-    for note in notices.notes:
+    for note in notices.notes[:MOST_NOTES]:
         out.print(text(f"Note: {note}", "yellow"))
+    if len(notices.notes) > MOST_NOTES:
+        out.print(f"and {count(len(notices.notes) - MOST_NOTES, 'more note')}, listed in {rest}", style="yellow")
 
 
 def print_refusal(out: Console, error: InputError) -> None:

@@ -10,6 +10,7 @@ from serbench.errors import count
 from serbench.notices import Notices
 from serbench.results.boards import corpus_title
 from serbench.results.columns import score_column
+from serbench.results.metrics import METRICS
 from serbench.terminal.console import print_paged, text
 from serbench.terminal.notices import print_notices
 
@@ -20,7 +21,10 @@ def print_trained(out: Console, about: dict[str, Any], path: Path) -> None:
     print_notices(out, Notices.from_record(about))
     out.print(text(f"{about['experiment']}: {about['feature_names']}, {about['classifier']}{tuned}", "bold cyan"))
     trained = f"Trained on {count(about['clips'], 'clip')} of {corpora}, {about['train']}"
-    out.print(text(f"{trained}; UAR {about['uar_in_run']:.3f} in the run."))
+    if about["score_in_run"] is None:
+        out.print(text(f"{trained}. It has no score."))
+    else:
+        out.print(text(f"{trained}; {METRICS[about['metric']].title} {about['score_in_run']:.3f} in the run."))
     out.print(text(f"Emotions: {', '.join(about['emotions'])}"))
     out.print(text(f"Wrote {path}. Next: serbench predict {path} AUDIO"), soft_wrap=True)
 

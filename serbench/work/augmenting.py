@@ -8,6 +8,7 @@ import numpy as np
 
 from serbench.audio import SHORTEST_SAMPLES
 from serbench.cache.digests import seed_from
+from serbench.cache.inputs import Inputs
 from serbench.components.augmenter import Augmenter, Draw
 from serbench.components.snr import Level
 from serbench.errors import summary
@@ -27,6 +28,7 @@ class Link:
     level: Level | None
     seed: str
     key: str
+    inputs: Inputs
 
 
 class Copier:

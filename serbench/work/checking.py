@@ -20,6 +20,9 @@ from serbench.audio import (
     read_audio,
 )
 from serbench.cache.digests import digest
+from serbench.copies.matching import are_copies
+from serbench.copies.sketch import Sketch
+from serbench.errors import RunError
 from serbench.pauses import sounding_stretches
 
 FULL_SCALE = 0.999
@@ -53,6 +56,7 @@ class Facts(NamedTuple):
     rate: int = 0
     channels: int = 0
     clipped: bool = False
+    sketch: str = ""
     stretches: Sequence[tuple[float, float]] = ()
 
 
@@ -66,7 +70,8 @@ def clip_facts(span: Span) -> Facts:
     # One sample at full scale is only a normalised peak. Three in a row are a flattened one.
     full = np.abs(decoded.channels) >= FULL_SCALE
     clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())
-    return Facts(digest(samples), len(samples) / RATE, "", decoded.rate, decoded.channels.shape[1], clipped)
+    sketch = Sketch.of(samples).as_text()
+    return Facts(digest(samples), len(samples) / RATE, "", decoded.rate, decoded.channels.shape[1], clipped, sketch)
 
 
 def pause_facts(span: Span) -> Facts:
@@ -104,3 +109,20 @@ class CheckTask:
             return self.probe(span)
         except AudioError as error:
             return Facts(problem=str(error))
+
+
+@dataclass(frozen=True)
+class CompareTask:
+    """Returns the keys of the pairs that are copies of one recording."""
+
+    pairs: dict[tuple[int, int], tuple[Span, Span]]
+
+    @property
+    def weight(self) -> float:
+        return len(self.pairs)
+
+    def __call__(self) -> list[tuple[int, int]]:
+        try:
+            return [key for key, (first, second) in self.pairs.items() if are_copies(first.read(), second.read())]
+        except AudioError as error:
+            raise RunError(f"a recording changed during the run, and now {error}") from None

@@ -12,14 +12,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol, Self, TypeVar
 
-from serbench.errors import InputError, shorten
+from serbench.cache.warned import warning_text
+from serbench.errors import InputError
 from serbench.notices import Notices
 from serbench.work.workers import ClusterWorkers, LocalWorkers, Workers
 
 Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
 """Given a stage's title and its total weight, a context that yields a function to call with each task's weight."""
 
-_MOST_WARNINGS = 5
 _LARGE_BYTES = 1e8
 
 
@@ -58,7 +58,6 @@ class Executor:
         self._workers: Workers = ClusterWorkers(scheduler, jobs) if scheduler else LocalWorkers(jobs)
         self._progress: Progress = progress or no_progress
         self._notices = notices
-        self._warnings: set[str] = set()
         self.jobs = self._workers.count
 
     def __enter__(self) -> Self:
@@ -105,7 +104,7 @@ class Executor:
                     suspects.append(task)
                 else:
                     result, raised = future.result()
-                    self._note(raised)
+                    self._notices.note_warnings(raised)
                     yield task, result
             if suspects and not running:
                 # One death breaks other tasks in flight. Running them one by one finds the task at fault, if any is.
@@ -115,18 +114,11 @@ class Executor:
                 else:
                     yield from self._results(suspects, 1)
 
-    def _note(self, raised: list[str]) -> None:
-        for text in raised:
-            if len(self._warnings) < _MOST_WARNINGS:
-                self._warnings.add(text)
-                self._notices.note(text)
-
 
 def _call(task: Task) -> tuple[Any, list[str]]:
-    """A task's result, and its warnings, which would otherwise tear through the progress bars once per fit."""
+    """A task's result, and any warnings that it has not kept, which would otherwise tear through the progress bars."""
     with warnings.catch_warnings(record=True) as caught:
         result = task()
     if getattr(task, "memory", 0) > _LARGE_BYTES:
         gc.collect()  # large arrays in a reference cycle do not prompt a collection by themselves
-    texts = (f"{warning.category.__name__}: {' '.join(str(warning.message).split())}" for warning in caught)
-    return result, list(dict.fromkeys(shorten(text, 200) for text in texts))
+    return result, [warning_text(warning) for warning in caught]

@@ -1,7 +1,7 @@
 """The task that turns copies of clips into features in the cache."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
@@ -10,8 +10,10 @@ import numpy as np
 
 from serbench.audio import AudioError
 from serbench.cache.digests import digest, seed_from
+from serbench.cache.inputs import Inputs
 from serbench.cache.packs import Slot, write_packs
 from serbench.cache.store import Store
+from serbench.cache.warned import Warned, catching_warnings
 from serbench.components.base import defines
 from serbench.components.features import FeatureSet
 from serbench.errors import summary
@@ -30,6 +32,15 @@ class Copy(NamedTuple):
     key: bytes
     choices: tuple[Hashable, ...]
 
+    @property
+    def result(self) -> str:
+        return result_name(self.shelf, self.key)
+
+
+def result_name(shelf: str, key: bytes) -> str:
+    """What a warning is about: the copy of this key on this shelf."""
+    return f"{shelf.rpartition('/')[2]}/{key.decode()}"
+
 
 @dataclass(frozen=True)
 class Source:
@@ -47,6 +58,7 @@ Extracted = dict[str, dict[bytes, Slot | str]]
 class ExtractTask:
     store: Store
     spec: Spec[FeatureSet]
+    inputs: Inputs
     frames: bool
     chains: dict[str, tuple[Link, ...]]
     sources: list[Source]
@@ -65,37 +77,49 @@ class ExtractTask:
     def __call__(self) -> Extracted:
         extracted: Extracted = defaultdict(dict)
         arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
-        copies = self._copies(extracted)
-        while batch := list(islice(copies, BATCH_CLIPS)):
-            for (copy, _), result in zip(batch, self._extract(batch), strict=True):
-                if isinstance(result, str):
-                    extracted[copy.shelf][copy.key] = result
-                else:
-                    arrays[copy.shelf][copy.key] = result
+        with catching_warnings() as warned:
+            copies = self._copies(extracted, warned)
+            while batch := list(islice(copies, BATCH_CLIPS)):
+                for (copy, _), result in zip(batch, self._extract(batch, warned), strict=True):
+                    if isinstance(result, str):
+                        extracted[copy.shelf][copy.key] = result
+                    else:
+                        arrays[copy.shelf][copy.key] = result
+        warned.save(self.store, self.inputs.key)
+        for inputs in {self.inputs, *(link.inputs for links in self.chains.values() for link in links)}:
+            inputs.save(self.store)
         for shelf, features in arrays.items():
             extracted[shelf].update(write_packs(self.store, shelf, features))
         return extracted
 
-    def _copies(self, failures: Extracted) -> Iterator[tuple[Copy, np.ndarray]]:
+    def _copies(self, failures: Extracted, warned: Warned) -> Iterator[tuple[Copy, np.ndarray]]:
         for source in self.sources:
             copier = _copier(source)
             for copy in source.copies:
+                links = self.chains[copy.shelf]
                 try:
                     if copier is None:
                         raise ComponentFailure("the audio changed during the run")
-                    yield copy, copier.copy(self.chains[copy.shelf], copy.choices)
+                    samples = copier.copy(links, copy.choices)
                 except ComponentFailure as failure:
                     failures[copy.shelf][copy.key] = str(failure)
+                    samples = None
+                warned.attribute(", then ".join(link.spec.name for link in links), [copy.result])
+                if samples is not None:
+                    yield copy, samples
 
-    def _extract(self, batch: list[tuple[Copy, np.ndarray]]) -> list[np.ndarray | str]:
+    def _extract(self, batch: list[tuple[Copy, np.ndarray]], warned: Warned) -> list[np.ndarray | str]:
         """An array or a reason for each clip. A batch that raises is retried singly, to name the clip."""
         name = self.spec.name
+        clips, seeds = [samples for _, samples in batch], [seed_from(copy.key) for copy, _ in batch]
         try:
-            results = self._call_feature_set(batch)
+            results = extract_clips(component(self.spec), clips, seeds, self.frames)
         except (Exception, SystemExit) as error:
             if len(batch) == 1:
                 return [f"{name} raised {summary(error)}"]
-            return [result for item in batch for result in self._extract([item])]
+            return [result for item in batch for result in self._extract([item], warned)]
+        finally:
+            warned.attribute(name, (copy.result for copy, _ in batch))
         if len(results) != len(batch):
             return [f"{name} returned {len(results)} vectors for a batch of {len(batch)}"] * len(batch)
         checked: list[np.ndarray | str] = []
@@ -106,17 +130,20 @@ class ExtractTask:
                 checked.append(str(failure))
         return checked
 
-    def _call_feature_set(self, batch: list[tuple[Copy, np.ndarray]]) -> list[Any]:
-        feature_set = component(self.spec)
-        if not self.frames and defines(feature_set, "extract_batch"):
-            return list(feature_set.extract_batch([samples.copy() for _, samples in batch]))
-        extract = feature_set.extract_frames if self.frames else feature_set.extract
-        results = []
-        for copy, samples in batch:
-            seed_globals(seed_from(copy.key))
-            result = extract(samples.copy())
-            results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
-        return results
+
+def extract_clips(
+    feature_set: FeatureSet, clips: Sequence[np.ndarray], seeds: Sequence[int], frames: bool
+) -> list[Any]:
+    """Whatever the feature set returns for each clip."""
+    if not frames and defines(feature_set, "extract_batch"):
+        return list(feature_set.extract_batch([samples.copy() for samples in clips]))
+    extract = feature_set.extract_frames if frames else feature_set.extract
+    results = []
+    for samples, seed in zip(clips, seeds, strict=True):
+        seed_globals(seed)
+        result = extract(samples.copy())
+        results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
+    return results
 
 
 def _copier(source: Source) -> Copier | None:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from serbench.cache.inputs import Inputs
 from serbench.cache.outcomes import Outcome, add_outcomes, read_outcomes
 from serbench.cache.store import Store
+from serbench.cache.warned import catching_warnings
 from serbench.components.classifier import Classifier, Features, Model, Training
 from serbench.components.tuning import TunedModel
 from serbench.errors import RunError, summary
@@ -50,6 +52,7 @@ Failures = dict[tuple[str, str], Failure]
 class FitTask:
     store: Store
     spec: Spec[Classifier]
+    inputs: Inputs
     seed: int
     keep_scores: bool
     tables: dict[int, Table]
@@ -62,7 +65,19 @@ class FitTask:
 
     def __call__(self) -> Failures:
         reader = TableReader(self.store, self.tables)
-        return {(order.key, test): failure for order in self.orders for test, failure in self._run(reader, order)}
+        failures: Failures = {}
+        for order in self.orders:
+            if order.tests.keys() <= read_outcomes(self.store, order.key).keys():
+                continue  # a worker that then died, or another run, has done it
+            with catching_warnings() as warned:
+                answers = self._answers(reader, order)
+            warned.attribute(self.spec.name, [order.key])
+            warned.save(self.store, self.inputs.key)
+            self.inputs.save(self.store)
+            if outcomes := {test: answer for test, answer in answers.items() if isinstance(answer, Outcome)}:
+                add_outcomes(self.store, order.key, outcomes)
+            failures |= {(order.key, test): answer for test, answer in answers.items() if isinstance(answer, Failure)}
+        return failures
 
     def fit(self, reader: TableReader, order: FitOrder) -> Model:
         features, targets = reader.features(order.train), order.targets
@@ -74,15 +89,13 @@ class FitTask:
                 Training(features, np.array(targets.emotions)[emotion], recording, group), self.seed
             )
 
-    def _run(self, reader: TableReader, order: FitOrder) -> Iterator[tuple[str, Failure]]:
-        if order.tests.keys() <= read_outcomes(self.store, order.key).keys():
-            return  # a worker that then died, or another run, has done it
+    def _answers(self, reader: TableReader, order: FitOrder) -> dict[str, Outcome | Failure]:
+        """By the test set's key."""
         try:
             model = self.fit(reader, order)
         except Failure as failure:
-            yield from ((test, Failure(failure.reason)) for test in order.tests)
-            return
-        outcomes = {}
+            return dict.fromkeys(order.tests, Failure(failure.reason))
+        answers: dict[str, Outcome | Failure] = {}
         # Each test set is predicted alone, so that no answer depends on which others were asked for.
         for test, stretches in order.tests.items():
             seed_globals(self.seed)
@@ -91,12 +104,11 @@ class FitTask:
                     self.spec.name, model, reader.features(stretches), order.targets.emotions
                 )
             except Failure as failure:
-                yield test, Failure(failure.reason, failure.row)
+                answers[test] = Failure(failure.reason, failure.row)
             else:
                 chosen = model.chosen if isinstance(model, TunedModel) else ""
-                outcomes[test] = Outcome(predicted, scores if self.keep_scores else scores[:, :0], chosen)
-        if outcomes:
-            add_outcomes(self.store, order.key, outcomes)
+                answers[test] = Outcome(predicted, scores if self.keep_scores else scores[:, :0], chosen)
+        return answers
 
 
 def predictions(name: str, model: Model, features: Features, emotions: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -42,7 +42,7 @@ def test_a_scaffold_of_each_kind_installs_passes_its_test_and_runs(study, tmp_pa
         file.rename(study.data / "my_corpus" / f"{file.stem[:2]}_{file.stem[5]}_{file.stem[3:5]}.wav")
     lists = {"corpora": ["my_corpus"], "features": ["my_features"], "classifiers": ["my_classifier"]}
     study.write({"conditions": {"hum": ["my_augmenter"]}}, split="my_split", test=["hum"], **lists)
-    assert study.cli("run", study.file, "--out", "out").returncode == 0
+    subprocess.run([sys.executable, "-m", "serbench", "run", study.file, "--out", "out"], check=True)
     assert serbench.Results("out").scores["uar"].item() > 0.6
 
 

@@ -3,14 +3,14 @@ import shutil
 import pytest
 from sklearn.metrics import recall_score
 
-from support import work, write_emodb
+from support import OTHER_SPEAKERS, work, write_emodb
 
 SECOND = {"emodb": {"name": "second"}}
 UNION = {"integrated": {"of": ["emodb", SECOND], "name": "both"}}
 
 
 def test_members_keep_their_speakers_and_features_and_have_scores_of_their_own(study):
-    write_emodb(study.data / "second", seed=1)
+    write_emodb(study.data / "second", OTHER_SPEAKERS, seed=1)
     top = {"conditions": {"loud": [{"white_noise": {"snr_db": -15}}]}}
     study.write(top, corpora=["emodb", SECOND], test=["loud"]).run()
     results = study.write(
@@ -33,10 +33,10 @@ def test_by_default_it_holds_those_of_the_papers_five_that_are_present(study):
 
 
 def test_audio_that_two_members_share_is_left_out(study):
-    shutil.copy(study.emodb / "03a00Wa.wav", write_emodb(study.data / "second", seed=1))
+    shutil.copy(study.emodb / "03a00Wa.wav", write_emodb(study.data / "second", OTHER_SPEAKERS, seed=1) / "11a00Wa.wav")
     workload = study.write(corpora=[UNION]).plan()
     assert workload.training_sets["clips"].item() == 70
-    assert [entry.item for entry in workload.notices.left_out] == ["emodb/03a00Wa", "second/03a00Wa"]
+    assert [entry.item for entry in workload.notices.left_out] == ["emodb/03a00Wa", "second/11a00Wa"]
 
 
 def test_a_named_member_that_is_absent_or_misspelt_is_refused(study):

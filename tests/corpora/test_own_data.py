@@ -135,7 +135,7 @@ def test_without_speakers_only_a_split_that_shares_them_runs(study):
 
 def test_unchanged_audio_is_not_read_again(study, monkeypatch):
     study.write().plan()
-    monkeypatch.setattr("serbench.work.workers.LocalWorkers.submit", lambda *_: pytest.fail("a task was run"))
+    monkeypatch.setattr("support.SharedWorker.submit", lambda *_: pytest.fail("a task was run"))
     assert study.plan().cells == 1
 
 

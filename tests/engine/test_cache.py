@@ -74,7 +74,7 @@ def test_a_changed_option_recomputes_only_its_own_results(study):
     assert run(20, ["mfcc_d_a", {"mfcc_d_a": {"spectrum": "power"}}], 2) == (72, 8)
 
 
-def test_changed_plugin_code_recomputes_only_what_reaches_it(study):
+def test_changed_plugin_code_recomputes_only_that_plugins_results(study):
     def run(emotion, measure, comment=""):
         (study.folder / "helper.py").write_text(f"def measure(samples):{comment}\n    return samples.{measure}()\n")
         study.plugin(PLUGIN.format(emotion=emotion))
@@ -82,9 +82,9 @@ def test_changed_plugin_code_recomputes_only_what_reaches_it(study):
 
     assert work(run("anger", "max")) == (72, 16)
     assert work(run("anger", "max", "  # a remark")) == (0, 0)
-    assert work(run("anger", "min")) == (36, 8)
+    assert work(run("anger", "min")) == (36, 12)
     results = run("neutral", "min")
-    assert work(results) == (0, 8)
+    assert work(results) == (36, 12)
     assert set(results.predictions.query("classifier == 'guess'")["predicted"]) == {"neutral"}
 
 

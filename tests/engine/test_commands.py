@@ -32,7 +32,7 @@ def test_init_writes_a_file_that_runs_and_never_overwrites(study):
 
 
 def test_the_leaderboard_is_ranked_shows_chance_and_fits_80_columns_when_piped(study):
-    long = {"svm": {"kernel": "rbf", "C": 12.5, "gamma": 0.001234, "class_weight": "balanced"}}
+    long = {"svm": {"kernel": "rbf", "C": 12.5, "gamma": 0.001234, "class_weight": "none"}}
     study.write(split=["speaker_folds", "holdout"], features=[["mfcc_d_a", {"mfcc_d_a": {"spectrum": "power"}}]],
                 classifiers=["majority", "lr", long])  # fmt: skip
     done = study.cli("run", study.file)
@@ -98,7 +98,7 @@ def test_the_run_folder_has_the_documented_columns_and_keeps_text_as_text(study)
     kept, unkept = (predictions[predictions["cell"] == cell] for cell in (0, 1))
     assert (kept.filter(like="score_").idxmax(axis=1) == "score_" + kept["predicted"]).all()
     assert unkept.filter(like="score_").isna().all(axis=None)
-    assert results.record["benchmark"]["experiments"]["03"]["classifiers"][0]["options"]["max_iter"] == 100
+    assert results.record["benchmark"]["experiments"]["03"]["classifiers"][0]["options"]["class_weight"] == "balanced"
     assert "scikit-learn" in results.record["versions"]
 
 

@@ -27,14 +27,15 @@ def test_built_ins_use_only_the_public_api():
 
 
 LAYERS = [
-    "errors emotions notices",
+    "errors emotions notices reads spelling",
     "audio options",
-    "grids pauses plugin_files components",
+    "grids pauses plugin_files components copies",
     "hooks",
-    "registry",
-    "benchmark cache results",
+    "registry results",
+    "benchmark cache",
     "work",
-    "session",
+    "identities",
+    "session ingredients",
     "corpus reporting",
     "planning",
     "running authoring",

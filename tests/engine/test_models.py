@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import serbench
 from serbench.components.tuning import TunedModel
-from serbench.models.file import ModelFile, model_bytes
+from serbench.models.file import ModelFile, described, model_bytes
 from serbench.registry import Registry, Setting
 from support import Study, write_audio
 
@@ -46,7 +46,7 @@ def test_every_built_in_classifier_predicts_the_same_after_saving(trained, tmp_p
     features = serbench.Features(np.mean(frames, axis=1), frames)
     training = serbench.Training(features, np.array(["anger", "fear", "calm"] * 20), np.arange(60), np.arange(60))
     model = registry.choose(serbench.Classifier, written).component.fit(training, 0)
-    (tmp_path / "model").write_bytes(model_bytes(model, ModelFile.open(trained.model).about))
+    (tmp_path / "model").write_bytes(described(model_bytes(model), ModelFile.open(trained.model).about))
     loaded = ModelFile.open(tmp_path / "model").model(registry, ())
     for before, after in zip(*(dataclasses.astuple(own.predict(features)) for own in (model, loaded)), strict=True):
         np.testing.assert_array_equal(before, after)
@@ -84,8 +84,10 @@ def test_a_damaged_or_foreign_file_gets_a_clear_error(trained, tmp_path):
         b"words": "not a model",
         skops.io.dumps(FunctionTransformer()): "not a model",
         newer.getvalue(): "newer serbench",
-        model_bytes(TunedModel(FunctionTransformer(os.system), ""), about): "system, which serbench does not vouch for",
-        model_bytes(Setting(None), about): "serbench.registry.Setting, .*does not vouch for",
+        described(
+            model_bytes(TunedModel(FunctionTransformer(os.system), "")), about
+        ): "system, which serbench does not vouch for",
+        described(model_bytes(Setting(None)), about): "serbench.registry.Setting, .*does not vouch for",
     }
     for content, message in files.items():
         (tmp_path / "model").write_bytes(content)

@@ -66,7 +66,7 @@ def test_the_findings_come_from_the_scores(run):
     (board,), page = run.results.boards, html.unescape((run.results.folder / "report.html").read_text())
     best = board.ranking.iloc[0]
     assert (
-        f"leads with a mean UAR of {best['uar']:.3f} (95% interval {best['uar_low']:.3f} to {best['uar_high']:.3f}"
+        f"leads with a mean UAR of {best['uar']:.3f} (95% interval {best['score_low']:.3f} to {best['score_high']:.3f}"
         in page
     )
     assert "3 of 12 cells failed" in page
@@ -84,7 +84,9 @@ def test_a_breakdown_equals_scikit_learns_recall_in_each_group(run, column):
     }
     assert run.results.boards[0].breakdowns().by(column)["lr"].to_dict() == pytest.approx(expected)
     written = pd.read_csv(run.results.folder / "tables" / f"script-red_a_b_c-by-{column.replace('<b>', 'b_')}.csv")
-    assert written["lr"].iloc[-1] == pytest.approx(max(expected.values()) - min(expected.values()))
+    assert written.query("entry == 'lr'")["uar"].iloc[-1] == pytest.approx(
+        max(expected.values()) - min(expected.values())
+    )
 
 
 def test_report_rebuilds_everything_from_the_run_folder_alone(run, study, tmp_path):

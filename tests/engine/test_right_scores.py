@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from support import PITCH_HZ, SPEAKERS, tone, write_audio, write_emodb
+from support import OTHER_SPEAKERS, PITCH_HZ, SPEAKERS, tone, write_audio, write_emodb
 
 NEAREST = """
     from sklearn.neighbors import KNeighborsClassifier
@@ -68,7 +68,7 @@ def test_identical_audio_stays_on_one_side_under_any_split(study):
     sources = results.predictions.assign(source=lambda table: table["utterance"].str[:-1])
     assert (sources.groupby(["split", "fold", "source"]).size() == 2).all()
     assert results.scores["speakers_shared"].all()
-    assert any("identical recordings" in note for note in results.record["notes"])
+    assert any("copies of one recording" in note for note in results.record["notes"])
 
 
 def test_identical_audio_under_two_speakers_is_left_out_and_listed(study):
@@ -102,8 +102,8 @@ def test_the_same_audio_in_two_corpora_never_passes_as_transfer(study):
 
 
 def test_one_fit_serves_every_test_corpus_over_the_shared_emotions(study):
-    write_emodb(study.data / "second", seed=1)
-    for file in write_emodb(study.data / "third", seed=2).glob("*Ta.wav"):
+    write_emodb(study.data / "second", OTHER_SPEAKERS, seed=1)
+    for file in write_emodb(study.data / "third", ["15", "16"], seed=2).glob("*Ta.wav"):
         file.unlink()
     split_plugin(study, "yield clips.corpus == 'emodb', clips.corpus != 'emodb'", across=True)
     corpora = ["emodb", {"emodb": {"name": "second"}}, {"emodb": {"name": "third"}}]
@@ -116,7 +116,7 @@ def test_one_fit_serves_every_test_corpus_over_the_shared_emotions(study):
     assert set(results.predictions["emotion"]) == {"anger", "neutral"}
 
 
-def test_predictions_do_not_depend_on_workers_cache_state_or_data_path(study, tmp_path):
+def test_predictions_do_not_depend_on_workers_cache_state_or_data_path(study, tmp_path, own_workers):
     study.plugin("""
         from sklearn.ensemble import RandomForestClassifier
 

@@ -52,7 +52,7 @@ def test_normalising_removes_a_speakers_offset_and_is_marked_and_ranked_apart(st
     for number, speaker in enumerate(SPEAKERS):
         for step, letter in enumerate(PITCH_HZ):
             for text in range(3):
-                samples = tone(seed=text) * 0.7**step * 0.2**number
+                samples = tone(seed=text + 3 * number) * 0.7**step * 0.2**number
                 write_audio(study.emodb / f"{speaker}a{text:02}{letter}a.wav", samples, subtype="FLOAT")
     lists = {"corpora": ["emodb"], "features": ["mfcc_d_a"], "classifiers": ["lr", "gmm"]}
     experiments = {way: lists | {"normalize": way} for way in ("none", "speaker", "corpus")}

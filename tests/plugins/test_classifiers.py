@@ -35,10 +35,10 @@ def exact_lr(**options):
 @pytest.mark.parametrize(
     ("ours", "plain", "width"),
     [
-        (LogisticRegression(), OneVsRestClassifier(exact_lr()), 12),
-        (LogisticRegression(C=0.01), OneVsRestClassifier(exact_lr(C=0.01)), 500),
-        (LogisticRegression(class_weight="balanced"), OneVsRestClassifier(exact_lr(class_weight="balanced")), 12),
-        (LogisticRegression(multiclass="multinomial", C=0.1), exact_lr(C=0.1), 12),
+        (LogisticRegression(class_weight="none"), OneVsRestClassifier(exact_lr()), 12),
+        (LogisticRegression(C=0.01), OneVsRestClassifier(exact_lr(C=0.01, class_weight="balanced")), 500),
+        (LogisticRegression(), OneVsRestClassifier(exact_lr(class_weight="balanced")), 12),
+        (LogisticRegression(multiclass="multinomial", C=0.1), exact_lr(C=0.1, class_weight="balanced"), 12),
     ],
 )
 def test_lr_gives_scikit_learns_probabilities(ours, plain, width, classes):
@@ -55,9 +55,9 @@ def test_lr_gives_scikit_learns_probabilities(ours, plain, width, classes):
     "options",
     [
         {"kernel": "linear", "class_weight": "balanced"},
-        {"kernel": "rbf", "C": 10},
-        {"kernel": "poly", "gamma": 0.2},
-        {"kernel": "sigmoid"},
+        {"kernel": "rbf", "C": 10, "class_weight": None},
+        {"kernel": "poly", "gamma": 0.2, "class_weight": None},
+        {"kernel": "sigmoid", "class_weight": "balanced"},
     ],
 )
 def test_svm_gives_scikit_learns_predictions(options, gram_rows, classes, monkeypatch):
@@ -96,5 +96,5 @@ def test_newtons_method_reaches_the_optimum_on_hard_problems(seed, strength, siz
         )
 
     exact = exact_lr(C=strength).fit(rows[:, :-1], positive)
-    found = fit_binary(rows.astype(np.float32), positive, np.full(size, strength, np.float32), 100)
+    found, _ = fit_binary(rows.astype(np.float32), positive, np.full(size, strength, np.float32), 100)
     assert loss(found) <= 1.001 * loss(np.append(exact.coef_, exact.intercept_))

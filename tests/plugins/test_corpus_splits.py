@@ -5,15 +5,15 @@ import json
 import pytest
 
 import serbench
-from support import write_emodb
+from support import OTHER_SPEAKERS, write_emodb
 
 THREE = ["emodb", {"emodb": {"name": "second"}}, {"emodb": {"name": "third"}}]
 
 
 @pytest.fixture
 def three(study):
-    write_emodb(study.data / "second", seed=1)
-    write_emodb(study.data / "third", speakers=["11", "13"], seed=2)
+    write_emodb(study.data / "second", OTHER_SPEAKERS, seed=1)
+    write_emodb(study.data / "third", speakers=["15", "16"], seed=2)
     return study
 
 
@@ -106,3 +106,43 @@ def test_a_listed_clip_is_never_taken_for_one_of_the_same_name_in_another_folder
     )
     study.write(corpora=[{"table": {"path": "all.csv"}}], split={"fold_files": {"path": "folds.csv"}})
     assert len(study.plan().notices.left_out) == 9
+
+
+def test_an_entry_that_failed_on_one_corpus_is_not_ranked_across_them(three):
+    three.plugin("""
+        from serbench_plugins.classifiers.lr import LogisticRegression
+
+        class Frail(LogisticRegression):
+            def fit(self, training, seed):
+                assert len(training.emotions) > 9
+                return super().fit(training, seed)
+
+        @serbench.hookimpl
+        def serbench_classifiers():
+            return {"frail": Frail}
+    """)
+    results = three.write(corpora=THREE, classifiers=["frail", "majority", "gmm"]).run()
+    ranks = results.series[0].mean_ranks["mean_rank"].droplevel(["features", "train"])
+    assert ranks.fillna(0).to_dict() == {"gmm": 1, "majority": 2, "frail": 0}
+    page = (results.folder / "report.html").read_text()
+    assert "Across the corpora, mfcc_d_a with gmm has the best" in page
+    assert "for having failed on some: mfcc_d_a with frail" in page
+
+
+def test_a_pair_of_corpora_that_was_not_run_has_not_failed(three):
+    three.plugin("""
+        class Outward(serbench.Split):
+            across_corpora = True
+
+            def split(self, clips, seed):
+                for name in ("emodb", "second"):
+                    yield clips["corpus"] == name, clips["corpus"] != name
+
+        @serbench.hookimpl
+        def serbench_splits():
+            return {"outward": Outward}
+    """)
+    printed = three.write(corpora=THREE, split="outward").cli("run", three.file, "--out", "out").stdout
+    tables = "".join(file.read_text() for file in (three.folder / "out").glob("[tf]*/*cross_corpus*.[ms][dv]*"))
+    assert ("not run" in printed, "failed" in printed) == (True, False)
+    assert ("not run" in tables, "failed" in tables) == (True, False)

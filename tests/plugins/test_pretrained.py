@@ -102,7 +102,7 @@ def test_without_the_extra_the_refusal_gives_the_install_command(monkeypatch):
         Pretrained().check()
 
 
-def test_a_feature_set_on_a_gpu_runs_in_one_worker(study):
+def test_a_feature_set_on_a_gpu_runs_in_one_worker(study, own_workers):
     study.plugin("""
         import os, time
 

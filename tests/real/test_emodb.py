@@ -2,6 +2,8 @@ import pytest
 
 import serbench
 
+RBF = {"svm": {"kernel": "rbf", "class_weight": "none"}}
+
 
 def test_all_of_emodb_loads_and_mfcc_with_svm_reaches_0_60(study, real_data):
     results = study.write(split="leave_one_speaker_out", classifiers=["svm"]).run(data=real_data)
@@ -16,8 +18,8 @@ def test_all_of_emodb_loads_and_mfcc_with_svm_reaches_0_60(study, real_data):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("eGeMAPSv02", [({"svm": {"kernel": "rbf"}}, 0.6521), ({"lr": {"multiclass": "multinomial"}}, 0.6737)]),
-        ("ComParE_2016", [({"svm": {"kernel": "rbf"}}, 0.7708)]),
+        ("eGeMAPSv02", [(RBF, 0.6521), ({"lr": {"multiclass": "multinomial", "class_weight": "none"}}, 0.6737)]),
+        ("ComParE_2016", [(RBF, 0.7708)]),
     ],
 )
 def test_opensmile_scores_match_plain_scikit_learn_and_the_published_figure(study, real_data, name, expected):

@@ -11,7 +11,7 @@ def test_training_on_every_scenario_gives_the_papers_findings(real_data, tmp_pat
     (tmp_path / "emodb").symlink_to(real_data / "emodb")
     (tmp_path / "musan").symlink_to(noise)
     board = serbench.run(REPOSITORY / "recipes" / "robustness-stage3.yaml", data=tmp_path).boards[-1]
-    *singles, stacked = board.errors.mean(axis=1)
+    *singles, stacked = board.by_condition.mean(axis=1)
     assert stacked <= 0.385
     assert min(singles) - stacked >= 0.04
     assert abs(stacked - board.best_case.mean(axis=1).item()) <= 0.04

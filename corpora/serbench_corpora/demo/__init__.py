@@ -38,6 +38,9 @@ class Demo(Corpus):
                     samples = STUDIOS[self.studio].record(speak(voice, habit.varied(rng, 1), rng), rng)
                     soundfile.write(folder / f"synthetic_{speaker}_{emotion}_{take}.wav", samples, RATE, "PCM_16")
 
+    def population(self, labels: Labels) -> str:
+        return str(self.seed)
+
     def describe(self, path: Path) -> Labels:
         _, speaker, emotion, _ = path.stem.split("_")
         return Labels(speaker, emotion, sex="female" if speaker[1] == "f" else "male")

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from pydantic import Field
 
@@ -9,6 +11,9 @@ class WhiteNoise(serbench.Augmenter):
     """White Gaussian noise."""
 
     snr_db: serbench.SnrDb = Field(serbench.SnrDb.of(20), description="A number, a list or {min, max, step}.")
+
+    def cache_identity(self) -> dict[str, Any]:
+        return {}  # each copy's key holds its own level, so a ladder shares copies with a single level
 
     def apply(self, samples: np.ndarray, draw: serbench.Draw) -> np.ndarray:
         return mix(samples, _gaussian(len(samples), draw.rng), draw.snr_db)

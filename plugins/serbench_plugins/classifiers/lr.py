@@ -9,6 +9,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 import serbench
 from serbench_plugins.classifiers.newton import fit_binary
 from serbench_plugins.classifiers.scaling import Scaler
+from serbench_plugins.classifiers.weights import ClassWeight
 
 NEWTON_FEATURES = 300  # Newton's method is the quicker up to here; its Hessian costs the square of the width
 
@@ -30,12 +31,14 @@ class LogisticModel:
 
 
 class LogisticRegression(serbench.Classifier):
-    """L2-regularised logistic regression on scaled features, by default as Zhu-Zhou et al. (2022) have it."""
+    """L2-regularised logistic regression on scaled features."""
 
     C: PositiveFloat = Field(1.0, description="Smaller values regularise more.")
     multiclass: Literal["ovr", "multinomial"] = Field("ovr", description="ovr (one against the rest) or multinomial.")
-    max_iter: PositiveInt = Field(100, description="The most iterations that the solver takes.")
-    class_weight: Literal["balanced", "none"] | None = Field(None, description="balanced: emotions weigh the same.")
+    max_iter: PositiveInt = Field(
+        5000, description="The most iterations that the solver takes. It warns if it needs more."
+    )
+    class_weight: ClassWeight = "balanced"
 
     def fit(self, training: serbench.Training, seed: int) -> LogisticModel:
         emotions, labels = np.unique(training.emotions, return_inverse=True)
@@ -55,7 +58,9 @@ class LogisticRegression(serbench.Classifier):
     def _by_newton(self, rows: np.ndarray, positive: np.ndarray) -> np.ndarray:
         share = positive.mean() if self.class_weight == "balanced" else 0.5
         costs = np.where(positive, self.C / 2 / share, self.C / 2 / (1 - share)).astype(np.float32)
-        return fit_binary(rows, positive, costs, self.max_iter)[:, None]
+        weights, converged = fit_binary(rows, positive, costs, self.max_iter)
+        self._warn_unless(converged)
+        return weights[:, None]
 
     def _by_lbfgs(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         from sklearn import linear_model
@@ -63,6 +68,11 @@ class LogisticRegression(serbench.Classifier):
 
         balanced = "balanced" if self.class_weight == "balanced" else None
         model = linear_model.LogisticRegression(C=self.C, max_iter=self.max_iter, class_weight=balanced)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the cap is part of the method
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # ours names the option
             model.fit(rows, labels)
+        self._warn_unless(model.n_iter_.max() < self.max_iter)
         return np.vstack([model.coef_.T, model.intercept_])
+
+    def _warn_unless(self, converged: bool) -> None:
+        if not converged:
+            warnings.warn(f"it stopped after {self.max_iter} iterations, unconverged. Raise `max_iter`.", stacklevel=1)

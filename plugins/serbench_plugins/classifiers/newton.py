@@ -11,8 +11,8 @@ HESSIAN_ROWS = 20  # per feature
 SAMPLED_STEPS = 12
 
 
-def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_iter: int) -> np.ndarray:
-    """The weights, for float32 `rows` that end in a column of ones."""
+def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_iter: int) -> tuple[np.ndarray, bool]:
+    """The weights, for float32 `rows` that end in a column of ones; and whether they converged."""
     signs = np.where(positive, np.float32(1), np.float32(-1))
     penalty = np.append(np.ones(rows.shape[1] - 1), 0)
 
@@ -35,10 +35,10 @@ def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_it
         if improved := lower < loss:
             (weights, margins), loss = moved, lower
         if promised <= TOLERANCE * loss or not (improved or sampled):
-            break
+            return weights.astype(np.float32), True
         # A sample that misses the few rows of a rare feature steers badly. From then on, every row counts.
         sampled &= length == 1 and iteration < SAMPLED_STEPS
-    return weights.astype(np.float32)
+    return weights.astype(np.float32), False
 
 
 def _hessian(rows: np.ndarray, curvature: np.ndarray, penalty: np.ndarray, sampled: bool) -> np.ndarray:

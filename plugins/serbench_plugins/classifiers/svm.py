@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat
 
 import serbench
 from serbench_plugins.classifiers.scaling import Scaler
+from serbench_plugins.classifiers.weights import ClassWeight
 
 GRAM_ROWS = 6000  # a Gram matrix from BLAS is several times faster than libsvm's kernels, and takes 288 MB at this size
 PREDICT_VALUES = 4_000_000  # of the kernel at a time
@@ -62,7 +63,7 @@ class Svm(serbench.Classifier):
     kernel: Literal["linear", "rbf", "poly", "sigmoid"] = Field("linear", description="linear, rbf, poly or sigmoid.")
     C: PositiveFloat = Field(1.0, description="Smaller values regularise more.")
     gamma: Literal["scale", "auto"] | PositiveFloat = Field("scale", description="A number, scale or auto.")
-    class_weight: Literal["balanced", "none"] | None = Field(None, description="balanced: emotions weigh the same.")
+    class_weight: ClassWeight = "balanced"
 
     def cost(self, rows: int, width: int, emotions: int) -> serbench.Cost:
         if rows <= GRAM_ROWS:

@@ -1,12 +1,9 @@
-"""Refining a sampled peak, inside compiled kernels.
+"""Refining a sampled peak, inside compiled kernels."""
 
-numba notices changes to a kernel's own file only. After editing this one, delete the callers' __pycache__.
-"""
-
-from numba import njit
+from serbench_plugins.features.kernels import kernel
 
 
-@njit(error_model="numpy")
+@kernel(error_model="numpy")
 def vertex(below: float, peak: float, above: float) -> tuple[float, float]:
     """The top of the parabola through a local maximum and its neighbours: its offset in samples, and its height."""
     shift = (above - below) / (2 * ((peak - below) + (peak - above)))

@@ -12,9 +12,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from serbench import RATE
+from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
 from serbench_plugins.features.spectra import frames, windowed_spectra
 
@@ -120,7 +120,7 @@ def _interpolation(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return (1 - np.abs(np.arange(len(known))[:, None] - position)).clip(min=0)
 
 
-@njit(cache=True)
+@kernel()
 def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each frame's highest peaks, highest first. Of two that are close, the lower gives way. A missing one is 0 Hz."""
     hz, heights = np.zeros((len(responses), CANDIDATES)), np.zeros((len(responses), CANDIDATES))
@@ -144,7 +144,7 @@ def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray,
     return hz, heights
 
 
-@njit(cache=True)
+@kernel()
 def _cheapest_path(hz: np.ndarray, heights: np.ndarray, median: float) -> np.ndarray:
     """A candidate per frame, trading its height against its distance from the median pitch and from the last choice."""
     costs, before = np.zeros(hz.shape), np.zeros(hz.shape, np.int64)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import median
 
 import serbench
 
@@ -14,6 +15,8 @@ EMOBOX = re.compile(r"(?P<corpus>[^.].*)_(?P<side>train|test)_fold_(?P<fold>\d+)
 SIDES = {"train": 0, "training": 0, "test": 1, "testing": 1}
 UNUSED = {"dev", "devel", "development", "val", "valid", "validation"}
 CLIP_COLUMNS, SIDE_COLUMNS = ("utterance", "file"), ("set", "split", "part", "partition", "subset", "side", "role")
+STRAY_SHARE = 0.1  # of the median fold
+MOST_CHECKED_FOLDS = 20  # more folds than this are speakers or sentences, which differ in size
 
 
 def read_emobox(folder: Path) -> list[Published]:
@@ -40,14 +43,40 @@ def read_fold_table(path: Path) -> Published:
     )
     if clip is None or (side is None and "fold" not in rows[0]):
         raise serbench.InputError(f"{path} needs rows, and a column `fold` or `set`")
+    if "fold" in rows[0]:
+        _refuse_junk_folds(rows, names_tests=side is None)
     folds: Published = defaultdict(lambda: ([], []))
     for row in rows:
         word = row[side].casefold() if side else "test"
-        if word not in SIDES.keys() | UNUSED or not row[clip] or not row.get("fold", "1"):
-            raise serbench.InputError(f"{row.where}: needs a clip, a fold, and train, test or dev for its set")
+        if word not in SIDES.keys() | UNUSED or not row[clip]:
+            raise serbench.InputError(f"{row.where}: needs a clip, and train, test or dev for its set")
         if word in SIDES:
-            folds[row.get("fold", "1")][SIDES[word]].append(row[clip])
+            folds[serbench.plain_spelling(row.get("fold", "1"))][SIDES[word]].append(row[clip])
     if side is None:
         for train, test in folds.values():
             train += [name for _, others in folds.values() if others is not test for name in others]
     return dict(folds)
+
+
+def _refuse_junk_folds(rows: list[serbench.Row], names_tests: bool) -> None:
+    """Any value would make a fold of its own. `names_tests` says that a row names the fold that tests its clip."""
+    folds = [serbench.plain_spelling(row["fold"]) for row in rows]
+    sizes = Counter(folds)
+    forms = {fold: re.sub(r"\d+", "#", fold) for fold in sizes}
+    ((usual_form, _),) = Counter(forms[fold] for fold in folds).most_common(1)
+    usual_size = median(sizes.values())
+    stray_size = max(STRAY_SHARE * usual_size, 1 if usual_size >= 4 else 0)
+    for row, fold in zip(rows, folds, strict=True):
+        if serbench.is_missing(row["fold"]):
+            fault = "this row has no fold"
+        elif names_tests and fold in SIDES.keys() | UNUSED:
+            raise serbench.InputError(f"{row.where}: '{row['fold']}' is a set, not a fold. Name its column `set`.")
+        elif "#" in usual_form and forms[fold] != usual_form:
+            fault = f"'{row['fold']}' is not written as the other folds are"
+        elif len(sizes) <= MOST_CHECKED_FOLDS and sizes[fold] <= stray_size:
+            fault = (
+                f"the fold '{row['fold']}' has only {sizes[fold]} of the {len(rows):,} rows, so it looks like a slip"
+            )
+        else:
+            continue
+        raise serbench.InputError(f"{row.where}: {fault}. Give the clip's fold, or remove the row to leave it out.")

@@ -3,7 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from serbench_plugins.features.kernels import kernel
 
 COUNT = 21
 
@@ -18,7 +19,7 @@ def functionals(contours: np.ndarray, skip_zeros: bool) -> np.ndarray:
     return _functionals(np.ascontiguousarray(contours), np.sort(np.ascontiguousarray(contours), axis=1), lengths)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@kernel(fastmath={"reassoc", "contract"}, error_model="numpy")
 def _functionals(contours: np.ndarray, ascending: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     table = np.zeros((len(contours), COUNT))
     for row in range(len(contours)):
@@ -61,7 +62,7 @@ def _functionals(contours: np.ndarray, ascending: np.ndarray, lengths: np.ndarra
     return table
 
 
-@njit(cache=True)
+@kernel()
 def _percentile(ordered: np.ndarray, share: float) -> float:
     position = share * (len(ordered) - 1)
     below = int(position)

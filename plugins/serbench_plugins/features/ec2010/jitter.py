@@ -3,15 +3,15 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
 
 SEARCH = 0.25  # how far a cycle may be from the frame's pitch period
 COUNTED_ABOVE = 0.5
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def jitter_and_shimmer(samples: np.ndarray, pitch: np.ndarray, rate: int, hop: int, window: int) -> np.ndarray:
     """(frames, 3): local jitter, DDP jitter and local shimmer, as fractions; 0 where `pitch` is.
 
@@ -56,7 +56,7 @@ def jitter_and_shimmer(samples: np.ndarray, pitch: np.ndarray, rate: int, hop: i
     return values
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _cycle(samples: np.ndarray, shortest: int, longest: int, correlations: np.ndarray) -> tuple[int, float, float]:
     """The length at which the opening samples best match the next as many, refined, and how well. 0 if none does."""
     for length in range(shortest, longest):
@@ -78,7 +78,7 @@ def _cycle(samples: np.ndarray, shortest: int, longest: int, correlations: np.nd
     return best, best + shift, correlation
 
 
-@njit(cache=True)
+@kernel()
 def _swing(samples: np.ndarray, length: int) -> float:
     """Peak to peak over one cycle, without its first and last sample."""
     low = high = samples[1]

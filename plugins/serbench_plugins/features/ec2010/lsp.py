@@ -1,8 +1,9 @@
 """Line spectral frequencies of order 8, from frames resampled to 11 kHz."""
 
 import numpy as np
-from numba import njit
 from scipy import fft
+
+from serbench_plugins.features.kernels import kernel
 
 ORDER = 8
 HALF = ORDER // 2
@@ -17,7 +18,7 @@ def line_spectral_frequencies(spectra: np.ndarray) -> np.ndarray:
     return np.sort(np.arccos(_root_cosines(fft.irfft(kept, PERIOD)).clip(-1, 1)), axis=1)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _root_cosines(frames: np.ndarray) -> np.ndarray:
     cosines = np.empty((len(frames), ORDER))
     frame, lags, predictor, work = (
@@ -42,7 +43,7 @@ def _root_cosines(frames: np.ndarray) -> np.ndarray:
     return cosines
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _levinson(lags: np.ndarray, predictor: np.ndarray) -> None:
     """Fill in 1, a1, ..., a8, 0. A silent frame predicts nothing."""
     for k in range(ORDER + 2):
@@ -60,7 +61,7 @@ def _levinson(lags: np.ndarray, predictor: np.ndarray) -> None:
         error *= 1 - reflection**2
 
 
-@njit(cache=True)
+@kernel()
 def _as_quartic(predictor: np.ndarray, sign: float, quartic: np.ndarray) -> None:
     """A(z) ± z⁻⁹A(1/z), less its root at z = ∓1, as a polynomial in cos ω with the highest power first."""
     p1 = predictor[1] + sign * (predictor[8] - 1)
@@ -71,7 +72,7 @@ def _as_quartic(predictor: np.ndarray, sign: float, quartic: np.ndarray) -> None
     quartic[0], quartic[1], quartic[2], quartic[3], quartic[4] = 8, 4 * p1, 2 * p2 - 8, p3 - 3 * p1, 1 - p2 + p4 / 2
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _take_largest_root(polynomial: np.ndarray, degree: int) -> float:
     """Find it and divide it out. All the roots are real and below 1, so Newton's method falls to it from there."""
     root = 1.0

@@ -3,9 +3,9 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
 
 from serbench import RATE
+from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
 from serbench_plugins.features.spectra import HOP, frames, windowed_spectra
 
@@ -63,7 +63,7 @@ def _spline() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return point.copy(), source.copy(), weights[point, source].astype(np.float32)
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _sum_harmonics(magnitudes: np.ndarray, point: np.ndarray, source: np.ndarray, weight: np.ndarray) -> np.ndarray:
     curve = np.zeros((POINTS, magnitudes.shape[1]), np.float32)
     sums = np.zeros((POINTS, magnitudes.shape[1]), np.float32)
@@ -78,13 +78,13 @@ def _sum_harmonics(magnitudes: np.ndarray, point: np.ndarray, source: np.ndarray
     return sums
 
 
-@njit(inline="always", fastmath=True)
+@kernel(inline="always", fastmath=True)
 def _add(total: np.ndarray, weight: float, values: np.ndarray) -> None:
     for frame in range(len(total)):
         total[frame] += weight * values[frame]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _best_candidates(sums: np.ndarray) -> np.ndarray:
     """(2, frames): pitch and voicing. The candidates are the last three peaks that stand above all lower in pitch."""
     count = sums.shape[1]
@@ -111,7 +111,7 @@ def _best_candidates(sums: np.ndarray) -> np.ndarray:
     return best
 
 
-@njit(cache=True)
+@kernel()
 def _smooth(raw: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Drop a lone voiced frame and replace a one-frame spike. The envelope holds its value through unvoiced frames."""
     pitch, envelope = np.zeros(len(raw) - 1), np.zeros(len(raw) - 1)

@@ -1,0 +1,1 @@
+"""Finding copies of one recording, however they were coded, scaled or trimmed."""
