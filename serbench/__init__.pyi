@@ -9,14 +9,8 @@ from .api.authoring import (
 from .api.data import augment as augment, extract as extract, fetch as fetch, inspect as inspect
 from .api.models import predict as predict, train as train
 from .api.studies import cache_usage as cache_usage, compare as compare, plan as plan, report as report, run as run
-from .audio import (
-    RATE as RATE,
-    AudioError as AudioError,
-    duration as duration,
-    first_sound as first_sound,
-    is_silent as is_silent,
-    read_audio as read_audio,
-)
+from .audio.reading import duration as duration, first_sound as first_sound, read_audio as read_audio
+from .audio.samples import RATE as RATE, AudioError as AudioError, is_silent as is_silent
 from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
 from .components.base import NameOrPath as NameOrPath
 from .components.classifier import (
@@ -32,9 +26,8 @@ from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, D
 from .components.features import FeatureSet as FeatureSet
 from .components.snr import SnrDb as SnrDb
 from .components.split import Fold as Fold, Split as Split
-from .corpus.files import find_audio as find_audio
+from .corpus.files import find_audio as find_audio, find_files as find_files
 from .corpus.inspection import Inspection as Inspection
-from .corpus.spreadsheet import Row as Row, read_table as read_table
 from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
 from .errors import InputError as InputError, RunError as RunError
 from .hooks import hookimpl as hookimpl
@@ -43,5 +36,12 @@ from .results.boards import Board as Board
 from .results.results import Results as Results
 from .running.workload import Workload as Workload
 from .spelling import is_missing as is_missing, plain_spelling as plain_spelling
+from .tables.reading import (
+    TABLE_SUFFIXES as TABLE_SUFFIXES,
+    Row as Row,
+    read_table as read_table,
+    read_text as read_text,
+)
+from .tables.values import read_time as read_time, with_decimal_points as with_decimal_points
 
 __version__: str

@@ -8,6 +8,7 @@ from serbench_corpora.folders import Folders
 from serbench_corpora.iemocap import Iemocap
 from serbench_corpora.iitkgp import Iitkgp
 from serbench_corpora.integrated import Integrated
+from serbench_corpora.kaldi import Kaldi
 from serbench_corpora.ravdess import Ravdess
 from serbench_corpora.savee import Savee
 from serbench_corpora.spanish import Spanish
@@ -32,4 +33,5 @@ def serbench_corpora() -> dict[str, type[serbench.Corpus]]:
         "integrated": Integrated,
         "table": Table,
         "folders": Folders,
+        "kaldi": Kaldi,
     }

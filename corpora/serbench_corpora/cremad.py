@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from serbench import About, Corpus, InputError, Labels, read_table
+from serbench import About, Corpus, InputError, Labels, find_files, read_table
 from serbench_corpora.words import age_of, sex_of
 
 NAME = re.compile(r"(?P<actor>\d{4})_(?P<text>[A-Z]{3})_(?P<emotion>ANG|DIS|FEA|HAP|NEU|SAD)_(?P<level>LO|MD|HI|XX?)")
@@ -29,7 +29,8 @@ class CremaD(Corpus):
         licence="ODbL 1.0",
         url="https://github.com/CheyneyComputerScience/CREMA-D",
         citation="Cao, Cooper, Keutmann, Gur, Nenkova and Verma, IEEE Transactions on Affective Computing, 2014",
-        how_to_get="With git-lfs installed, clone https://github.com/CheyneyComputerScience/CREMA-D there.",
+        how_to_get="With git-lfs installed, clone https://gitlab.com/cs-cooper-lab/crema-d-mirror there. It is the"
+        " makers' mirror of their GitHub repository, whose download quota runs out.",
     )
 
     labels: Literal["acted", "voice"] = Field("acted", description="acted, or voice: the raters' vote by ear alone.")
@@ -67,7 +68,7 @@ class CremaD(Corpus):
 
     def _find(self, name: str) -> Path | None:
         root = self.path.parent if self.path.name in ("AudioWAV", "AudioMP3") else self.path
-        return min(root.rglob(name), default=None)
+        return min(find_files(root, name), default=None)
 
 
 def _utterance(stem: str) -> str:

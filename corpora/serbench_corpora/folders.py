@@ -2,25 +2,46 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from serbench import About, Clip, Corpus, InputError, Labels, is_known_emotion
-from serbench_corpora.words import age_of, sex_of
+from serbench_corpora.words import SEXES, age_of, sex_of
 
-TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*\}|\*\*/|\*)")
+TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*(?::[1-9][0-9]?)?\}|\*\*/|\*)")
+SEX_WORDS = "|".join(sorted(SEXES, key=len, reverse=True))
 
 
 def _valid(pattern: str) -> str:
-    pattern = pattern.replace("\\", "/").removeprefix("./")
-    fields = Counter(token.lower() for token in TOKEN.findall(pattern) if token.startswith("{"))
-    if fields["{emotion}"] != 1 or max(fields.values()) > 1 or re.search("[{}]", TOKEN.sub("", pattern)):
+    pattern = unicodedata.normalize("NFC", pattern).replace("\\", "/").removeprefix("./")
+    literals, tokens = TOKEN.split(pattern)[::2], TOKEN.split(pattern)[1::2]
+    fields = Counter(_field(token)[0] for token in tokens if token.startswith("{"))
+    if fields["emotion"] != 1 or max(fields.values()) > 1 or re.search("[{}]", "".join(literals)):
         raise ValueError("needs {emotion} once, and no field twice, as in '{speaker}/{emotion}/*'")
-    if re.search(r"[}*]\{|\}\*", pattern):
-        raise ValueError("has a field that touches another field or a *, so that it is unclear where one ends")
+    for first, between, second in zip(tokens, literals[1:], tokens[1:], strict=False):
+        is_open = not (between or first == "**/" or _is_bounded(first) or _is_bounded(second))
+        if is_open and "{" in first + second:
+            field = _field(first if first.startswith("{") else second)[0]
+            raise ValueError(
+                f"has {first}{second}, in which it is unclear where one ends. Give the number of characters, as in"
+                f" {{{field}:2}}"
+            )
     return pattern + "*" * pattern.endswith("/")
+
+
+def _field(token: str) -> tuple[str, str]:
+    """`{speaker:2}` → its name and its width, which may be empty."""
+    name, _, width = token[1:-1].lower().partition(":")
+    return name, width
+
+
+def _is_bounded(token: str) -> bool:
+    """Whether a field's own form says where it ends."""
+    name, width = _field(token)
+    return bool(width) or name == "sex"
 
 
 Pattern = Annotated[str, AfterValidator(_valid)]
@@ -33,7 +54,7 @@ class Folders(Corpus):
 
     pattern: Pattern = Field(
         "{speaker}/{emotion}/*",
-        description="Fields: {emotion}, {speaker}, {sex}, {age}, and any of your own. * is any text in a name.",
+        description="Fields: {emotion}, {speaker}, {sex}, {age} or your own; {age:2} is 2 characters. * is any text.",
     )
 
     def population(self, labels: Labels) -> None:
@@ -41,6 +62,13 @@ class Folders(Corpus):
 
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         clips = match_clips(files, self.path, self.pattern)
+        if files and not clips:
+            example = files[0].relative_to(self.path if self.path.is_dir() else self.path.parent).as_posix()
+            raise InputError(
+                f"the pattern '{self.pattern}' fits no path in {self.path}, such as {example}. Set `pattern`."
+            )
+        if "{sex}{speaker" in self.pattern.lower():
+            clips = _numbered_within_sex(clips)
         speakers, emotions = ({str(getattr(clip.labels, key)) for clip in clips} for key in ("speaker", "emotion"))
         if sum(map(is_known_emotion, speakers)) > sum(map(is_known_emotion, emotions)):
             raise InputError(
@@ -76,6 +104,15 @@ def match_clips(files: Sequence[Path], root: Path, pattern: str) -> list[Clip]:
     return clips
 
 
+def _numbered_within_sex(clips: list[Clip]) -> list[Clip]:
+    """If there is an F01 and an M01, the letter is part of the id."""
+    people = {(clip.labels.speaker, clip.labels.sex) for clip in clips}
+    if len(people) == len({speaker for speaker, _ in people}):
+        return clips
+    ids = [f"{(clip.labels.sex or '')[:1].upper()}{clip.labels.speaker}" for clip in clips]
+    return [replace(clip, labels=replace(clip.labels, speaker=own)) for clip, own in zip(clips, ids, strict=True)]
+
+
 def _refuse_unmatched_folders(matches: list[tuple[str, re.Match[str]]], pattern: str) -> None:
     """Above the tree there may be wrappers and copies. Folders that differ otherwise might be the real speakers."""
     endings: dict[str, set[str]] = defaultdict(set)
@@ -97,8 +134,12 @@ def _regex(pattern: str) -> re.Pattern[str]:
     regex = "(?:^|(?<=/))" + re.escape(literals[0])
     for position, (token, after) in enumerate(zip(tokens, literals[1:], strict=True)):
         if token.startswith("{"):
-            stop = after[:1] or (literals[position][-1:] if position and tokens[position - 1] == "*" else "")
-            regex += f"(?P<{token[1:-1].lower()}>[^/{re.escape(stop)}]+)"
+            name, width = _field(token)
+            before = literals[position]
+            touches = (not after and position + 1 < len(tokens)) or (not before and position > 0)
+            stop = after[:1] or (before[-1:] if position and tokens[position - 1] == "*" else "")
+            text = SEX_WORDS if name == "sex" and touches else f"[^/{re.escape(stop)}]+"
+            regex += f"(?P<{name}>{f'[^/]{{{width}}}' if width else text})"
         else:
             regex += "[^/]*" if token == "*" else "(?:[^/]+/)*"
         regex += re.escape(after)

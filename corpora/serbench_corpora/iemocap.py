@@ -2,7 +2,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from serbench import About, Corpus, InputError, Labels
+from serbench import About, Corpus, InputError, Labels, find_files
 
 # The talker is the session and the last sex letter; the first is that of whoever wore the markers.
 TURN = re.compile(r"(?P<session>Ses\d\d)[FM]_(?P<style>impro|script)\w+_(?P<sex>[FM])\d{3}")
@@ -40,7 +40,7 @@ class Iemocap(Corpus):
         """Transcripts and single raters' files have the same names, but no line of this form."""
         verdicts = {
             line["turn"].decode(): (line["label"].decode(), [float(rating) for rating in line["ratings"].split(b",")])
-            for file in sorted(self.path.rglob("Ses*.[tT][xX][tT]"))
+            for file in find_files(self.path, "Ses*.txt")
             for line in VERDICT.finditer(file.read_bytes())
         }
         if not verdicts:

@@ -1,34 +1,45 @@
-import os
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from serbench import About, Clip, Corpus, InputError, Labels, Row, find_audio, is_missing, read_table
-from serbench_corpora.words import age_of, sex_of
-
-Column = Literal["file", "emotion", "speaker", "sex", "age", "start", "end"]
-ROLES: tuple[Column, ...] = ("file", "emotion", "speaker", "sex", "age", "start", "end")
-Columns = dict[Column, str | None]
-TIME = re.compile(
-    r"(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?(?P<seconds>(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?0?\d)?)\s*s?", re.I
+from serbench import (
+    TABLE_SUFFIXES,
+    About,
+    Clip,
+    Corpus,
+    InputError,
+    Labels,
+    Row,
+    is_missing,
+    read_table,
+    read_time,
+    with_decimal_points,
 )
-TIME_HEADERS: dict[Column, str] = {"start": "start|begin|onset", "end": "end|stop"}
+from serbench_corpora.finding import Finder
+from serbench_corpora.words import CHANNEL, age_of, channel_of, sex_of
+
+Column = Literal["file", "emotion", "speaker", "sex", "age", "start", "end", "channel"]
+Columns = dict[Column, str | None]
+Encoding = Annotated[str | None, Field(description="Such as cp949. Default: UTF-8, UTF-16 or Windows-1252.")]
+
+HUGGING_FACE: dict[Column, str] = {"file": "file_name", "emotion": "label"}
 UNIT = r"[\W_]*(time)?[\W_]*(s|secs?|seconds|ms)?\W*"
+TIME_HEADERS: dict[Column, str] = {"start": f"(start|begin|onset|offset){UNIT}", "end": f"(end|stop){UNIT}"}
 MOST_PROBLEMS = 20
 
 
 class Table(Corpus):
-    """Your own recordings, from a CSV or TSV with file, emotion and speaker, and optionally sex, age, start and end."""
+    """Your own recordings, from a CSV, Excel, JSON Lines or Parquet table with file, emotion and speaker."""
 
-    about = About(how_to_get="Set `path` to a CSV or TSV file with the columns file, emotion and speaker.")
+    about = About(how_to_get="Set `path` to a table with the columns file, emotion and speaker.")
 
-    columns: Columns = Field({}, description="Your names for them, as in {file: path, emotion: label}.")
+    columns: Columns = Field({}, description="Your names for its columns, as in {file: path, speaker: actor}.")
     root: Path | None = Field(None, description="Where the table's relative paths start. Default: beside the table.")
+    encoding: Encoding = None
+    sheet: str | None = Field(None, description="Of a workbook that has several such tables.")
 
     def population(self, labels: Labels) -> None:
         return None
@@ -37,49 +48,62 @@ class Table(Corpus):
         tables = tables_in(self.path)
         if len(tables) != 1:
             raise InputError(f"{self.path} is a folder with {len(tables)} tables in it. Set `path` to one table.")
-        return read_clips(tables[0], self.columns, self.root)
+        return self.read_clips(tables[0])
+
+    def read_clips(self, table: Path) -> list[Clip]:
+        rows, names = self._rows(table)
+        finder, clips, problems = Finder(self.root or table.parent), [], []
+        for row in rows:
+            try:
+                clips.append(_clip(row, {role: row.pop(name, "") for role, name in names.items()}, finder))
+            except InputError as error:
+                problems.append(f"{row.where}: {error}")
+        if len(problems) > MOST_PROBLEMS:
+            problems[MOST_PROBLEMS:] = [f"{table}: and {len(problems) - MOST_PROBLEMS:,} more rows"]
+        if problems:
+            raise InputError(*problems)
+        if clips and not finder.has_found_any:
+            raise InputError(
+                f"{rows[0].where}: there is no {clips[0].path}, nor any of the table's files. Set `root`, and save any"
+                " sound that the table itself holds as files."
+            )
+        return clips
+
+    def _rows(self, table: Path) -> tuple[list[Row], dict[Column, str]]:
+        """The rows, and the name of the column that has each role."""
+        given = self.columns
+        names = {role: role for role in get_args(Column) if role not in given and role not in given.values()}
+        names |= {role: name for role, name in given.items() if name}
+        required: list[str | tuple[str, ...]] = [name for name in given.values() if name]
+        for role, alias in HUGGING_FACE.items():
+            if not given.get(role):
+                required.append(role if alias in given.values() else (role, alias))
+        remedy = "If it has another name, give that in `columns`, as in {columns: {emotion: mood}}."
+        rows = read_table(table, required, list(names.values()), remedy, encoding=self.encoding, sheet=self.sheet)
+        header = list(rows[0]) if rows else []
+        if "sex" not in given and "sex" not in header and "gender" in header:
+            names["sex"] = "gender"
+        if "channel" not in given and not any(CHANNEL.fullmatch(row.get("channel", "")) for row in rows):
+            names.pop("channel", None)  # words such as `phone` and `studio`
+        _refuse_unread_times(table, header, names)
+        for column in set(header) - set(names.values()):
+            for row, value in zip(rows, with_decimal_points([row[column] for row in rows]), strict=True):
+                row[column] = value
+        return rows, names
 
 
 def tables_in(path: Path) -> list[Path]:
-    """The path itself if it is a file, else the tables at the top of the folder."""
-    return (
-        sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in (".csv", ".tsv"))
-        if path.is_dir()
-        else [path]
-    )
-
-
-def read_clips(table: Path, columns: Columns, root: Path | None) -> list[Clip]:
-    names = {
-        role: name
-        for role in ROLES
-        if (name := columns.get(role, role)) and (role in columns or role not in columns.values())
-    }
-    required = [names.get(role, role) for role in ROLES if role in ("file", "emotion") or columns.get(role)]
-    remedy = "If it has another name, give that in `columns`, as in {columns: {emotion: label}}."
-    rows = read_table(table, required, list(names.values()), remedy)
-    header = list(rows[0]) if rows else []
-    if "sex" not in columns and "sex" not in header and "gender" in header:
-        names["sex"] = "gender"
-    _refuse_unread_times(table, header, names)
-    finder, clips, problems = _Finder(root or table.parent), [], []
-    for row in rows:
-        try:
-            clips.append(_clip(row, {role: row.pop(name, "") for role, name in names.items()}, finder))
-        except InputError as error:
-            problems.append(f"{row.where}: {error}")
-    if problems:
-        more = [f"{table}: and {len(problems) - MOST_PROBLEMS:,} more rows"] * (len(problems) > MOST_PROBLEMS)
-        raise InputError(*problems[:MOST_PROBLEMS], *more)
-    if clips and not finder.found:
-        raise InputError(f"{rows[0].where}: there is no {clips[0].path}, nor any of the table's files. Set `root`.")
-    return clips
+    """The path itself if it is a file. Else the tables at the top of the folder: its text ones, if it has any."""
+    if not path.is_dir():
+        return [path]
+    tables = sorted(file for file in path.glob("[!.~]*") if file.suffix.lower() in TABLE_SUFFIXES)
+    return [file for file in tables if file.suffix.lower() in (".csv", ".tsv")] or tables
 
 
 def _refuse_unread_times(table: Path, header: list[str], names: dict[Column, str]) -> None:
     """Times under another name would be passed over, and the wrong audio scored."""
     for role, pattern in TIME_HEADERS.items():
-        alike = [name for name in header if re.fullmatch(f"({pattern}){UNIT}", name) and name not in names.values()]
+        alike = [name for name in header if re.fullmatch(pattern, name) and name not in names.values()]
         if alike and role in names and names[role] not in header:
             raise InputError(
                 f"{table} has '{alike[0]}' but no '{role}'. If that is the {role} in seconds, write"
@@ -91,66 +115,25 @@ def _refuse_unread_times(table: Path, header: list[str], names: dict[Column, str
         )
 
 
-def _clip(others: Row, values: dict[Column, str], finder: "_Finder") -> Clip:
+def _clip(others: Row, values: dict[Column, str], finder: Finder) -> Clip:
     if not (written := values.get("file", "").strip("\"'").replace("\\", "/")):
         raise InputError("this row names no file. Fill it in, or remove the row.")
-    start, end = _seconds(values.get("start", "")) or 0.0, _seconds(values.get("end", ""))
+    start, end = read_time(values.get("start", "")) or 0.0, read_time(values.get("end", ""))
     if end is not None and end <= start:
         raise InputError(f"its end ({end:g} s) is not after its start ({start:g} s)")
-    path, name = finder.find(written)
+    path, utterance = finder.find(written)
+    if start or end:
+        utterance += f"@{start:.10g}-" + (f"{end:.10g}" if end else "")
+    if (channel := channel_of(values.get("channel", ""))) is not None:
+        utterance += f"#{channel}"
+        others["channel"] = str(channel)
     labels = Labels(
         speaker=values.get("speaker"),
         emotion=values.get("emotion", ""),
-        utterance=name + (f"@{start:.10g}-{'' if end is None else f'{end:.10g}'}" if start or end else ""),
+        utterance=utterance,
         sex=sex_of(values.get("sex", "")),
         age=age_of(values.get("age", "")),
         extra=others,
         defect=f"has no emotion ({others.where})" if is_missing(values.get("emotion", "")) else None,
     )
-    return Clip(path, labels, start, end)
-
-
-def _seconds(text: str) -> float | None:
-    """`1.5`, `1,5` or `0:01.5`."""
-    if not text:
-        return None
-    if not (time := TIME.fullmatch(text)):
-        raise InputError(f"'{text}' is no time. Write seconds (75.5) or minutes and seconds (1:15.5).")
-    return 3600 * int(time["hours"] or 0) + 60 * int(time["minutes"] or 0) + float(time["seconds"].replace(",", "."))
-
-
-class _Finder:
-    """The file that a row means, even if it has been converted to another format or its name is cased differently."""
-
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.found = False
-        self.find = lru_cache(1)(self._find)  # the rows of one long recording follow each other
-        self._folders: dict[Path, dict[str, list[Path]]] = {}
-
-    def _find(self, written: str) -> tuple[Path, str]:
-        """The file, and its path from the root."""
-        name = os.path.normpath(written).removeprefix(f"{self.root}{os.sep}")
-        path = self.root / name
-        if not os.path.isfile(path):  # noqa: PTH113
-            alike = self._by_stem(path.parent)
-            if len(matches := alike.get(_plain(path.name)) or alike.get(_plain(path.stem), [])) != 1:
-                return path, name
-            path = matches[0]
-        self.found = True
-        return path, name.replace(os.sep, "/")
-
-    def _by_stem(self, folder: Path) -> dict[str, list[Path]]:
-        if folder not in self._folders:
-            self._folders[folder] = {}
-            for file in _audio_in(folder):
-                self._folders[folder].setdefault(_plain(file.stem), []).append(file)
-        return self._folders[folder]
-
-
-def _audio_in(folder: Path) -> Iterator[Path]:
-    return (file for path in folder.glob("*") if path.is_file() for file in find_audio(path))
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return Clip(path, labels, start, end, channel=channel)

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from serbench import Clip, Corpus, canonical_emotion, is_known_emotion
 from serbench_corpora.folders import Pattern, match_clips
-from serbench_corpora.table import Columns, read_clips, tables_in
+from serbench_corpora.table import Columns, Encoding, Table, tables_in
 
 PATTERNS = ("{speaker}/{emotion}/*", "{emotion}/{speaker}/*")
 HOW_TO_ARRANGE = "Put it there in folders by speaker and emotion, or with a CSV of file, emotion and speaker."
@@ -22,10 +22,12 @@ class UnknownLayout(Corpus):
 
     pattern: Pattern | None = Field(None, description="As for folders. Default: speaker and emotion, in either order.")
     columns: Columns = Field({}, description="As for table.")
+    encoding: Encoding = None
 
     def find_clips(self, files: Sequence[Path]) -> list[Clip]:
         if not self.pattern and len(tables := tables_in(self.path)) == 1:
-            return [self._translated(clip) for clip in read_clips(tables[0], self.columns, None)]
+            clips = Table.model_validate({"columns": self.columns, "encoding": self.encoding}).read_clips(tables[0])
+            return [self._translated(clip) for clip in clips]
         if self.pattern:
             return [self._translated(clip) for clip in match_clips(files, self.path, self.pattern)]
         readings = [[self._by_folders(clip) for clip in match_clips(files, self.path, pattern)] for pattern in PATTERNS]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from serbench.audio import RATE
+from serbench.audio.samples import RATE
 from serbench.components.classifier import Features, Training
 from serbench.components.corpus import About
 from serbench.corpus.datasets import Dataset

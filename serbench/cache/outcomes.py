@@ -3,7 +3,7 @@
 Each time a fit runs it adds an entry of its own, so two runs that share a cache cannot overwrite each other's answers.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,16 @@ def read_outcomes(store: Store, fit: str) -> dict[str, Outcome]:
         for key, span in zip(keys.tolist(), map(slice, offsets[:-1].tolist(), offsets[1:].tolist()), strict=True):
             outcomes[key.decode()] = Outcome(predicted[span], scores[span], chosen.item())
     return outcomes
+
+
+def known_outcomes(store: Store, fit: str, tests: Collection[str]) -> dict[str, Outcome]:
+    """As `read_outcomes`, for a fit that has answered on these test sets."""
+
+    def read() -> dict[str, Outcome] | None:
+        outcomes = read_outcomes(store, fit)
+        return outcomes if all(test in outcomes for test in tests) else None
+
+    return store.insist(f"{_folder(fit)}/*", read)
 
 
 def add_outcomes(store: Store, fit: str, outcomes: Mapping[str, Outcome]) -> None:

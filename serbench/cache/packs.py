@@ -95,7 +95,4 @@ class StoredFrames(Sequence[np.ndarray]):
 
 
 def _read_pack(store: Store, name: str) -> Sequence[np.ndarray]:
-    entry = store.get(name)
-    if entry is None:
-        raise store.lost()
-    return entry[1:]
+    return store.insist(name, lambda: store.get(name))[1:]

@@ -19,8 +19,8 @@ from serbench.reads import is_installed
 from serbench.registry import REGISTERED_BY, built_in_packages
 
 _ENGINE = Path(__file__).parents[1]
-_TASK_SOURCES = ("audio.py", "components/*.py", "work/*.py", "cache/packs.py", "cache/outcomes.py")
-_READER_SOURCES = ("audio.py", "pauses.py", "copies/*.py", "work/checking.py")
+_TASK_SOURCES = ("audio/*.py", "components/*.py", "work/*.py", "cache/packs.py", "cache/outcomes.py")
+_READER_SOURCES = ("audio/*.py", "copies/*.py", "work/checking.py")
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class CodeIndex:
     @cached_property
     def reader(self) -> str:
         """The code that decodes and checks audio."""
-        versions = dict(self._distributions("soundfile") + self._distributions("soxr"))
+        versions = {name: version for top in ("av", "soundfile", "soxr") for name, version in self._distributions(top)}
         self.versions.update(versions)
         return digest(_engine_digest(_READER_SOURCES), versions)
 

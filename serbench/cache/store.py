@@ -3,17 +3,24 @@
 import io
 import os
 import struct
+import time
 import uuid
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from serbench.errors import InputError, RunError
+from serbench.reads import file_stamp
 
+T = TypeVar("T")
 _CHECKSUM = struct.Struct("<I")
+PATIENCE_SECONDS = 70
+_TAG_NAME = "CACHEDIR.TAG"
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A serbench cache. It is safe to delete.\n"
 
 
@@ -36,7 +43,7 @@ class Store:
         """As `at`, refusing a folder that cannot be written to."""
         store = cls.at(folder)
         try:
-            store._write("CACHEDIR.TAG", _TAG.encode())
+            store._write(_TAG_NAME, _TAG.encode())
         except RunError as error:
             raise InputError(str(error)) from None
         return store
@@ -62,8 +69,25 @@ class Store:
             arrays.append(np.lib.format.read_array(buffer))
         return arrays
 
-    def lost(self) -> RunError:
-        """The error for an entry that this run has already seen, and that has gone."""
+    def insist(self, name: str, read: Callable[[], T | None]) -> T:
+        """What `read` finds under a name that this run is known to have written.
+
+        A network file system remembers for up to a minute that a name was absent, after another machine has made it.
+        Listing the folders above it usually ends that, and waiting always does.
+        """
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (found := read()) is None:
+            for folder in reversed(Path(name).parents):
+                with suppress(OSError), os.scandir(self.root / folder) as entries:
+                    next(entries, None)
+            was_cleared = file_stamp(self.root / _TAG_NAME) == ""
+            is_damaged = (self.root / name).is_file() and self.get(name) is None
+            if was_cleared or is_damaged or time.monotonic() > deadline:
+                raise self._lost()
+            time.sleep(0.2)
+        return found
+
+    def _lost(self) -> RunError:
         return RunError(
             f"the cache in {self.root.parent} has lost an entry: it was cleared or damaged during the run,"
             " or a worker does not share it. Run again."
@@ -82,11 +106,19 @@ class Store:
             try:
                 with partial.open("wb") as file:
                     file.writelines(parts)
-                partial.replace(path)
-            except BaseException:
+                replace_unless_open(partial, path)
+            finally:
                 partial.unlink(missing_ok=True)
-                raise
         except OSError as error:
             raise RunError(
                 f"cannot write to the cache in {self.root.parent}: {error.strerror}. Name another with --cache."
             ) from None
+
+
+def replace_unless_open(new: str | Path, old: str | Path) -> None:
+    """Windows cannot replace a file that another process is reading. One name holds one result, so the old will do."""
+    try:
+        os.replace(new, old)  # noqa: PTH105
+    except PermissionError:
+        if not os.path.isfile(old):  # noqa: PTH113
+            raise

@@ -11,6 +11,7 @@ from serbench.cli.shared import (
     Cache,
     CorpusName,
     Data,
+    Device,
     File,
     Jobs,
     Plugins,
@@ -69,6 +70,7 @@ def extract(
     skip_bad_audio: SkipBadAudio = False,
     cache: Cache = None,
     jobs: Jobs = None,
+    device: Device = None,
 ) -> None:
     """Write a corpus's features as a table."""
     with reporting() as console:

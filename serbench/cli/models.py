@@ -10,6 +10,7 @@ from serbench.cli.shared import (
     Audio,
     Cache,
     Data,
+    Device,
     Jobs,
     Narrowing,
     Plugins,
@@ -33,6 +34,7 @@ def train(
     data: Data = None,
     cache: Cache = None,
     jobs: Jobs = None,
+    device: Device = None,
 ) -> None:
     """Fit a run's leader on all its data, and save it."""
     with reporting() as console:
@@ -68,6 +70,7 @@ def predict(
     skip_bad_audio: SkipBadAudio = False,
     cache: Cache = None,
     jobs: Jobs = None,
+    device: Device = None,
 ) -> None:
     """Label recordings with a saved model."""
     with reporting() as console:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,12 @@ import serbench
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+
+def _use_device(name: str | None) -> None:
+    if name:
+        os.environ["SERBENCH_DEVICE"] = name
+
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The benchmark file.")]
 CorpusName = Annotated[str, typer.Argument(metavar="CORPUS", help="A name, or inline YAML with options.")]
@@ -27,6 +34,14 @@ Cache = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Default: SERBENCH_CACHE, else your user's cache directory.")
 ]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes. Default: one per available core.")]
+Device = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_use_device,
+        help="For neural models: cpu, cuda:1, mps. Default: SERBENCH_DEVICE, else any accelerator.",
+    ),
+]
 Only = Annotated[list[str] | None, typer.Option(metavar="EXPERIMENT", help="Just this experiment. May be repeated.")]
 Plugins = Annotated[list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A plugin file. May be repeated.")]
 SkipBadAudio = Annotated[bool, typer.Option("--skip-bad-audio", help="Leave unusable recordings out, and list them.")]

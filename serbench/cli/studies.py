@@ -9,6 +9,7 @@ import serbench
 from serbench.cli.shared import (
     Cache,
     Data,
+    Device,
     File,
     Jobs,
     Only,
@@ -28,6 +29,7 @@ def run(
     ] = None,
     cache: Cache = None,
     jobs: Jobs = None,
+    device: Device = None,
     only: Only = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:

@@ -1,5 +1,7 @@
 """What every component shares: frozen, validated options."""
 
+import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -91,12 +93,21 @@ def leaves(value: Any) -> Iterator[Any]:
 
 def _anchored(value: Any, data: Path) -> Any:
     if isinstance(value, Path):
-        return data / Path(str(value).replace("\\", "/")).expanduser()
+        return _as_on_disk(data / Path(str(value).replace("\\", "/")).expanduser())
     if type(value) in (list, tuple):
         return type(value)(_anchored(item, data) for item in value)
     if type(value) is dict:
         return {key: _anchored(item, data) for key, item in value.items()}
     return value
+
+
+def _as_on_disk(path: Path) -> Path:
+    """macOS writes an accent as a character of its own, and a keyboard does not."""
+    if str(path).isascii() or os.path.exists(path) or path == path.parent:  # noqa: PTH110
+        return path
+    parent = _as_on_disk(path.parent)
+    forms = (parent / unicodedata.normalize(form, path.name) for form in ("NFC", "NFD"))
+    return next(filter(os.path.exists, forms), parent / path.name)
 
 
 def defines(component: Component, method: str) -> bool:

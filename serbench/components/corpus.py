@@ -63,6 +63,7 @@ class Clip:
     """A labelled file, or the stretch of it from `start` to `end` in seconds.
 
     A file that holds several `sentences` is cut at its pauses, into that many utterances if it has pauses enough.
+    `channel` counts from 0; by default the channels are mixed.
     """
 
     path: Path
@@ -70,6 +71,7 @@ class Clip:
     start: float = 0.0
     end: float | None = None
     sentences: int = 1
+    channel: int | None = None
 
 
 class Corpus(Component):

@@ -22,7 +22,7 @@ def are_copies(first: np.ndarray, second: np.ndarray) -> bool:
 def likeness(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     """Their correlation and their phase agreement where they overlap: 1 for exact copies, and about 0 for strangers."""
     wholes = [np.diff(narrow_band(samples), prepend=np.float32(0)) for samples in (first, second)]  # tilted flat
-    parts = overlap(wholes[0], wholes[1], _best_lag(*wholes))
+    parts = _overlap(wholes[0], wholes[1], _best_lag(*wholes))
     if len(parts[0]) < WINDOW or not all(map(_is_enough_of, parts, wholes)):
         return 0.0, 0.0
     ours, theirs = (short_spectra(part, WINDOW // 2)[:, _in_band(WINDOW)] for part in parts)
@@ -37,7 +37,7 @@ def likeness(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     return float(correlation), float(np.quantile(by_frequency, 0.4))
 
 
-def overlap(first: np.ndarray, second: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
+def _overlap(first: np.ndarray, second: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray]:
     """The part of each that meets the other, when the second starts `lag` steps into the first."""
     first, second = first[max(lag, 0) :], second[max(-lag, 0) :]
     length = min(len(first), len(second))

@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from serbench.copies.matching import overlap
-from serbench.copies.sketch import PRINT_SCALE, PRINT_SIZE, Sketch
+from serbench.copies.sketch import PRINT_SCALE, PRINT_SIZE, SIGNS, Sketch
 
 FARTHEST_PRINT = PRINT_SIZE * (0.25 * PRINT_SCALE) ** 2  # squared; a copy through GSM lies within 0.2 of a logarithm
-FARTHEST_CONTOUR = 0.2
+LEAST_SIGN_CORRELATION = 0.4
 MOST_CANDIDATES = 2  # for one clip in one search, which bounds the work on a corpus in which everything is alike
 # Many prints are divided into cells of like prints, and each is compared with those in the cells nearest to it.
 CELL_PRINTS = 1500
@@ -24,25 +23,25 @@ class SketchIndex:
     """Clips go by their position among the sketches."""
 
     def __init__(self, sketches: Sequence[Sketch]) -> None:
-        self._loudness = [sketch.loudness for sketch in sketches]
         self._prints = np.concatenate([sketch.prints for sketch in sketches]).astype(np.float32)
-        self._peaks = np.concatenate([sketch.peaks for sketch in sketches]).astype(int)
-        self._clip = np.repeat(np.arange(len(sketches)), [len(sketch.peaks) for sketch in sketches])
+        self._signs = np.concatenate([sketch.signs for sketch in sketches])
+        self._clip = np.repeat(np.arange(len(sketches)), [len(sketch.prints) for sketch in sketches])
         self._cells = _nearest_cells(self._prints)
 
     def candidates(self, clips: np.ndarray, groups: np.ndarray) -> set[tuple[int, int]]:
         """For each of `clips`, its likeliest copies outside its own group. `groups` has a number for every clip."""
         queries = np.flatnonzero(np.isin(self._clip, clips))
         found: dict[int, list[int]] = defaultdict(list)
-        for _, ours, theirs in sorted(self._close_prints(queries, groups[self._clip])):
-            clip, other = int(self._clip[ours]), int(self._clip[theirs])
-            is_wanted = len(found[clip]) < MOST_CANDIDATES and other not in found[clip]
-            if is_wanted and self._contours_agree(ours, theirs):
+        close = np.array(list(self._close_prints(queries, groups[self._clip])), int).reshape(-1, 2)
+        correlations = np.concatenate([[], *(_correlations(*self._signs[block.T]) for block in _blocks(close))])
+        likeliest = np.argsort(-correlations, kind="stable")[: np.count_nonzero(correlations >= LEAST_SIGN_CORRELATION)]
+        for clip, other in self._clip[close[likeliest]].tolist():
+            if len(found[clip]) < MOST_CANDIDATES and other not in found[clip]:
                 found[clip].append(other)
         return {(min(clip, other), max(clip, other)) for clip, others in found.items() for other in others}
 
-    def _close_prints(self, queries: np.ndarray, groups: np.ndarray) -> Iterator[tuple[float, int, int]]:
-        """(squared distance, query, print): each query's nearest print in each cell that it searches, if close."""
+    def _close_prints(self, queries: np.ndarray, groups: np.ndarray) -> Iterator[tuple[int, int]]:
+        """Each query with its nearest print in each cell that it searches, if close."""
         searched = self._cells[queries]
         for cell in np.unique(self._cells[:, 0]):
             members = np.flatnonzero(self._cells[:, 0] == cell)
@@ -55,13 +54,16 @@ class SketchIndex:
                 distances = _norms(self._prints[block]) - 2 * closeness.max(axis=1)
                 close = distances <= FARTHEST_PRINT
                 nearest = members[closeness[close].argmax(axis=1)]
-                yield from zip(distances[close].tolist(), block[close].tolist(), nearest.tolist(), strict=True)
+                yield from zip(block[close].tolist(), nearest.tolist(), strict=True)
 
-    def _contours_agree(self, ours: int, theirs: int) -> bool:
-        """Whether the clips of two prints rise and fall together, once those prints are aligned."""
-        contours = self._loudness[self._clip[ours]], self._loudness[self._clip[theirs]]
-        first, second = np.square(overlap(*contours, self._peaks[ours] - self._peaks[theirs]), dtype=float)
-        return bool((first @ second) ** 2 >= (1 - FARTHEST_CONTOUR**2) * (first @ first) * (second @ second))
+
+def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For rows of packed signs: the peak of the cross-correlation's envelope, which no fraction of a sample shifts."""
+    from scipy import fft
+
+    ours, theirs = (fft.rfft(np.unpackbits(rows, axis=1) - np.float32(0.5)) for rows in (first, second))
+    ours[:, 0] = 0
+    return np.abs(fft.ifft(ours * theirs.conj(), SIGNS)).max(axis=1) * 8 / SIGNS
 
 
 def _nearest_cells(prints: np.ndarray) -> np.ndarray:

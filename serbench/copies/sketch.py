@@ -1,7 +1,7 @@
 """A small sketch of a clip, from which its likely copies are found without decoding it again.
 
-It holds the clip's loudness contour, and a print of the spectrum around each of its loudest syllables. Only the
-telephone band counts, since every codec keeps that. A print stays the same when the rest of the clip is trimmed away.
+For each of the loudest syllables it holds a print of the spectrum, and the signs of a quarter second of the wave.
+Only the telephone band counts, since every codec keeps that. Both stay the same when the rest is trimmed away.
 """
 
 import base64
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from serbench.audio import RATE
+from serbench.audio.samples import RATE
 
 NARROW_RATE = 8000
 BAND_HZ = (300, 3000)
@@ -23,38 +23,34 @@ SYLLABLE_FRAMES = 21  # a syllable's peak is the loudest of this many frames
 CONTEXT = np.arange(-17, 19, 5)  # the frames of a print, counted from the peak
 PRINT_SIZE = BANDS * len(CONTEXT)
 FLOOR = 0.1  # of the peak's mean band: what lies below is the codec's noise
+SIGNS = 1024  # at 4 kHz
 PRINT_SCALE = 32  # steps per unit of natural logarithm
 
 
 class Sketch(NamedTuple):
-    """`peaks` are frames, each with a row of int8 `prints`. `loudness` is uint8, with a value per frame."""
+    """A row per syllable: int8 `prints`, and `signs` as packed bits."""
 
-    peaks: np.ndarray
     prints: np.ndarray
-    loudness: np.ndarray
+    signs: np.ndarray
 
     @classmethod
     def of(cls, samples: np.ndarray) -> "Sketch":
-        bands = _band_magnitudes(narrow_band(samples))
+        narrow = narrow_band(samples)
+        bands = _band_magnitudes(narrow)
         loudness = bands.sum(axis=1) + np.float32(1e-20)
         peaks = _loudest_peaks(loudness)
         around = bands.take(peaks[:, None] + CONTEXT, axis=0, mode="clip").reshape(len(peaks), PRINT_SIZE)
         logs = np.log(around * BANDS / loudness[peaks, None] + FLOOR)
         prints = PRINT_SCALE * (logs - logs.mean(axis=1, keepdims=True))
-        contour = 255 * np.sqrt(loudness / loudness.max())
-        return cls(peaks.astype(np.uint16), prints.round().clip(-127, 127).astype(np.int8), contour.astype(np.uint8))
+        return cls(prints.round().clip(-127, 127).astype(np.int8), _signs(narrow, peaks * HOP + WINDOW // 2))
 
     def as_text(self) -> str:
-        content = bytes([len(self.peaks)]) + b"".join(array.tobytes() for array in self)
-        return base64.b64encode(content).decode()
+        return base64.b64encode(np.hstack([self.prints.view(np.uint8), self.signs]).tobytes()).decode()
 
     @classmethod
     def from_text(cls, text: str) -> "Sketch":
-        content = base64.b64decode(text)
-        peaks = np.frombuffer(content, np.uint16, content[0], offset=1)
-        prints = np.frombuffer(content, np.int8, len(peaks) * PRINT_SIZE, offset=1 + peaks.nbytes)
-        loudness = np.frombuffer(content, np.uint8, offset=1 + peaks.nbytes + prints.nbytes)
-        return cls(peaks, prints.reshape(-1, PRINT_SIZE), loudness)
+        rows = np.frombuffer(base64.b64decode(text), np.uint8).reshape(-1, PRINT_SIZE + SIGNS // 8)
+        return cls(rows[:, :PRINT_SIZE].view(np.int8), rows[:, PRINT_SIZE:])
 
 
 def narrow_band(samples: np.ndarray) -> np.ndarray:
@@ -77,7 +73,17 @@ def _band_magnitudes(narrow: np.ndarray) -> np.ndarray:
     bands = np.sqrt(np.square(np.abs(short_spectra(narrow, HOP))) @ _filter_bank())
     reach = len(SMOOTHING) // 2
     padded = bands.take(np.arange(-reach, len(bands) + reach), axis=0, mode="clip")
-    return sliding_window_view(padded, len(SMOOTHING), axis=0) @ SMOOTHING
+    return np.einsum("fbw,w->fb", sliding_window_view(padded, len(SMOOTHING), axis=0), SMOOTHING)
+
+
+def _signs(narrow: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Of the band's lower half, around these samples."""
+    from scipy import fft
+
+    spectra = fft.rfft(narrow.take(centres[:, None] + np.arange(-SIGNS, SIGNS), mode="clip"))[:, : SIGNS // 2]
+    spectra[:, : 2 * SIGNS * BAND_HZ[0] // NARROW_RATE] = 0
+    spectra /= np.sqrt(np.abs(spectra)) + np.float32(1e-20)  # or the strongest harmonic would set every sign
+    return np.packbits(fft.irfft(spectra, SIGNS) > 0, axis=1)
 
 
 def _loudest_peaks(loudness: np.ndarray) -> np.ndarray:

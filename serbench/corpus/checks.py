@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from serbench.audio import ALL_SILENCE
+from serbench.audio.samples import ALL_SILENCE
 from serbench.cache.digests import digest
 from serbench.reads import file_stamp
 from serbench.session import Session
@@ -23,7 +23,7 @@ def check_audio(session: Session, probe: Probe, name: str, root: Path, spans: Se
     stored = session.store.get(entry)
     # By span: the file's stamp, then its facts. Several corpora may share a folder, so none removes another's.
     memory: dict[str, list[Any]] = json.loads(stored[0].tobytes()) if stored else {}
-    stamps = {span: (f"{span.file} {span.start} {span.end}", file_stamp(span.file)) for span in spans}
+    stamps = {span: (f"{span.file} {span.start} {span.end} {span.channel}", file_stamp(span.file)) for span in spans}
     known = {
         span: Facts(*own[1:]) for span, (key, stamp) in stamps.items() if (own := memory.get(key)) and own[0] == stamp
     }

@@ -1,6 +1,5 @@
 """A corpus that writes its own audio, kept in the cache."""
 
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from serbench.cache.digests import digest
 from serbench.cache.files import sampled_digest
 from serbench.cache.inputs import Inputs
+from serbench.cache.store import replace_unless_open
 from serbench.components.corpus import Corpus
 from serbench.corpus.files import find_audio, relative
 from serbench.session import Session
@@ -32,7 +32,7 @@ def generated_folder(session: Session, corpus: Corpus) -> Path:
         inputs.save(store)
         contents = _contents(fresh)
         # File by file, each atomically: another run may be writing or reading the same files.
-        shutil.copytree(fresh, folder, copy_function=os.replace, dirs_exist_ok=True)
+        shutil.copytree(fresh, folder, copy_function=replace_unless_open, dirs_exist_ok=True)
     store.put(seal, np.array(contents))
     return folder
 

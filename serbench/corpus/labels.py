@@ -8,12 +8,12 @@ from difflib import SequenceMatcher
 from serbench.emotions import is_known_emotion, spellings_of
 from serbench.errors import count
 from serbench.spelling import plain_spelling
+from serbench.tables.values import is_number
 
 MOST_NUMBERED_CLASSES = 20
 MOST_SCATTERED_NUMBERS = 10
 MOST_STRAY_LABELS = 20
 RARE_SHARE = 1 / 3  # of the label that it resembles
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d\d?)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def doubtful_labels(clips: Mapping[str, int]) -> list[Doubt]:
 
 
 def _not_classes(clips: Mapping[str, int]) -> Doubt | None:
-    numbers = {label: float(label.replace(",", ".")) for label in clips if _NUMBER.fullmatch(label)}
+    numbers = {label: float(label.replace(",", ".")) for label in clips if is_number(label)}
     examples = ", ".join(sorted(numbers or clips)[:3])
     if len(numbers) > len(clips) / 2 and _are_ratings(set(numbers.values())):
         return Doubt(

@@ -101,7 +101,7 @@ def _usable(session: Session, name: str, found: Scan) -> Iterator[tuple[str, Cli
     for utterance, clips in found.copies.items():
         ranks = [format_rank(clip.path) for clip in clips] if len(clips) > 1 else [0]
         preferred = [clip for clip, rank in zip(clips, ranks, strict=True) if rank == min(ranks)]
-        candidates[utterance] = [(clip, Span(str(clip.path), clip.start, clip.end)) for clip in preferred]
+        candidates[utterance] = [(clip, Span(str(clip.path), clip.start, clip.end, clip.channel)) for clip in preferred]
     spans = [span for copies in candidates.values() for _, span in copies]
     checked = iter(check_audio(session, clip_facts, name, found.root, spans))
     for utterance, copies in candidates.items():

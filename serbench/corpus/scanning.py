@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from serbench.audio.pauses import sentences
 from serbench.components.base import defines
 from serbench.components.corpus import Clip, Corpus, Labels
 from serbench.corpus.checks import check_audio
-from serbench.corpus.files import find_audio, relative
+from serbench.corpus.files import audio_files, relative
 from serbench.corpus.generated import generated_folder
 from serbench.errors import InputError, blaming, count, nearest
-from serbench.pauses import sentences
 from serbench.session import Session
 from serbench.spelling import is_missing
 from serbench.work.checking import Span, pause_facts
@@ -35,7 +35,8 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
     with blaming(name):
         if defines(corpus, "generate"):
             corpus = corpus.model_copy(update={"path": generated_folder(session, corpus)})
-        files = [file for file in find_audio(corpus.path) if _has_a_name(session, name, file)]
+        visible, hidden = audio_files(corpus.path)
+        files = [file for file in visible if _has_a_name(session, name, file)]
         clips = list(corpus.find_clips(files)) if corpus.path.exists() else []
         root = corpus.path if corpus.path.is_dir() else corpus.path.parent
         copies: dict[str, list[Clip]] = defaultdict(list)
@@ -50,6 +51,8 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
 
     for file in sorted(set(map(str, files)) - {str(clip.path) for clip in clips}):
         session.notices.leave_out(name, relative(file, root), "is not named or listed as one of the corpus's clips")
+    for file in sorted(set(map(str, hidden)) - {str(clip.path) for clip in clips}):
+        session.notices.leave_out(name, os.fsencode(relative(file, root)).decode(errors="replace"), "is hidden")
     for utterance, defect in sorted(defects.items()):
         session.notices.leave_out(name, utterance, defect)
     found = len(copies.keys() | defects.keys())
@@ -82,7 +85,7 @@ def _cut(session: Session, name: str, root: Path, clips: list[Clip]) -> Iterator
     if not (long := [clip for clip in clips if clip.sentences != 1]):
         return
     unexpected = {}
-    spans = [Span(str(clip.path), clip.start, clip.end) for clip in long]
+    spans = [Span(str(clip.path), clip.start, clip.end, clip.channel) for clip in long]
     for clip, facts in zip(long, check_audio(session, pause_facts, name, root, spans), strict=True):
         if not (found := sentences(facts.stretches, clip.sentences)):
             yield clip
@@ -90,7 +93,7 @@ def _cut(session: Session, name: str, root: Path, clips: list[Clip]) -> Iterator
             unexpected[_utterance(clip)] = f"{relative(clip.path, root)} has {len(found)}, not {clip.sentences}"
         for number, (start, end) in enumerate(found, 1):
             labels = replace(clip.labels, utterance=f"{_utterance(clip)}_{number:02}")
-            yield Clip(clip.path, labels, clip.start + start, clip.start + end)
+            yield Clip(clip.path, labels, clip.start + start, clip.start + end, channel=clip.channel)
     if unexpected:
         example = next(iter(unexpected.values()))
         session.notices.note(f"{name}: too few sentences were found in {count(len(unexpected), 'file')}: {example}.")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from serbench.audio import ALL_SILENCE
+from serbench.audio.samples import ALL_SILENCE
 from serbench.components.augmenter import Recording
 from serbench.corpus.checks import check_audio
 from serbench.corpus.files import find_audio, format_rank, relative

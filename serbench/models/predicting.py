@@ -54,18 +54,20 @@ def predict_files(
     stock.need(views, [stretch])
     stock.extract()
     stock.note_warnings()
-    if reason := stock.failure(views, [stretch]):
-        raise RunError(reason)
-    table = stock.table(views, stretch.copies, np.zeros_like(rows) if normalised else None)
+    rows = stock.usable(views, stretch).rows
+    groups = np.where(np.isin(stretch.rows, rows), 0, -1) if normalised else None
+    table = stock.table(views, stretch.copies, groups)
     features = TableReader(session.store, {0: table}).features(((0, rows),))
     try:
         predicted, scores = predictions(about["classifier"], model, features, about["emotions"])
     except Failure as failure:
-        raise RunError(failure.reason + ("" if failure.row is None else f" on {manifest.spans[failure.row]}")) from None
+        raise RunError(
+            failure.reason + ("" if failure.row is None else f" on {manifest.spans[rows[failure.row]]}")
+        ) from None
     refuse_if_changed(session, registry, file, views, model)  # a plugin may read a file only for real clips
     labelled = pd.DataFrame(scores, columns=[score_column(emotion) for emotion in about["emotions"]])
     labelled.insert(0, "predicted", np.array(about["emotions"])[predicted])
-    labelled.insert(0, "file", manifest.clips["file"])
+    labelled.insert(0, "file", manifest.clips["file"].to_numpy()[rows])
     return labelled
 
 

@@ -15,6 +15,7 @@ from serbench.planning.grid import Fit
 from serbench.planning.plan import plan_whole_fit
 from serbench.running.fits import fit_task, stock_for
 from serbench.running.record import fit_ingredients, versions
+from serbench.running.rejections import rejected_clips
 from serbench.session import Session
 from serbench.work.executor import Crash
 from serbench.work.fitting import Failure, FitTask
@@ -55,9 +56,13 @@ class TrainTask:
 
 
 def train_model(session: Session, benchmark: Benchmark, combination: Combination, record: dict[str, Any]) -> bytes:
-    fit = plan_whole_fit(session, benchmark)
+    fit = plan_whole_fit(session, benchmark, {})
     stock = stock_for(session, {fit: {}})
     stock.extract()
+    if rejected := rejected_clips(session, stock, [(combination.experiment, fit)]):
+        fit = plan_whole_fit(session, benchmark, rejected)
+        stock = stock_for(session, {fit: {}})
+        stock.extract()
     stock.note_warnings()
     if reason := stock.failure(fit.learner.views, fit.train.needed):
         raise RunError(reason)

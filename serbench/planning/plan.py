@@ -11,7 +11,7 @@ from serbench.planning.copies import CopyPlanner
 from serbench.planning.folds import draw_folds, whole_fold
 from serbench.planning.grid import Cell, Fit, Grid, Trial
 from serbench.planning.overlap import refuse_overlap
-from serbench.planning.pools import check_emotions, make_pool
+from serbench.planning.pools import Rejected, check_emotions, make_pool
 from serbench.planning.unheard import check_unheard
 from serbench.session import Session
 
@@ -27,7 +27,7 @@ class Plan:
     fits: list[Fit]
 
 
-def make_plan(session: Session, benchmark: Benchmark) -> Plan:
+def make_plan(session: Session, benchmark: Benchmark, rejected: Rejected | None = None) -> Plan:
     """Raises `InputError` with every problem found so far, those of the benchmark file included."""
     for problem in benchmark.registry.installed_problems:
         session.notices.note(problem)
@@ -44,7 +44,7 @@ def make_plan(session: Session, benchmark: Benchmark) -> Plan:
         if not skipped and not _components_can_run(session, experiment):
             unsound.add(experiment)
         if found:
-            trials += _trials(session, experiment, found, benchmark.seed)
+            trials += _trials(session, experiment, found, benchmark.seed, rejected or {})
     grid = Grid(session, copies, benchmark.seed)
     _check_size(session, sum(trial.cell_count for trial in trials))
     for trial in trials:
@@ -68,7 +68,7 @@ def _check_size(session: Session, cells: int) -> None:
         session.problems.refuse_if_any()
 
 
-def plan_whole_fit(session: Session, benchmark: Benchmark) -> Fit:
+def plan_whole_fit(session: Session, benchmark: Benchmark, rejected: Rejected) -> Fit:
     """For a benchmark of one combination: its fit on all the clips of all its corpora."""
     session.problems.refuse_if_any()
     (experiment,), datasets = benchmark.experiments, Datasets(session, benchmark.registry)
@@ -76,7 +76,7 @@ def plan_whole_fit(session: Session, benchmark: Benchmark) -> Fit:
     _components_can_run(session, experiment)
     session.problems.refuse_if_any()
     grid = Grid(session, CopyPlanner(session, benchmark.seed), benchmark.seed)
-    fit = grid.whole_fit(experiment, whole_fold(make_pool(experiment, found, session)))
+    fit = grid.whole_fit(experiment, whole_fold(make_pool(experiment, found, session, rejected)))
     session.problems.refuse_if_any()
     return fit
 
@@ -98,7 +98,9 @@ def _components_can_run(session: Session, experiment: Experiment) -> bool:
     return passed == len(experiment.components)
 
 
-def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], seed: int) -> Iterator[Trial]:
+def _trials(
+    session: Session, experiment: Experiment, datasets: list[Dataset], seed: int, rejected: Rejected
+) -> Iterator[Trial]:
     whole = len(datasets) == len(experiment.corpora)
     with session.problems.gathering():
         check_emotions(experiment, datasets, session.notices, whole)
@@ -110,6 +112,6 @@ def _trials(session: Session, experiment: Experiment, datasets: list[Dataset], s
             continue
         for members in [datasets] if split.component.across_corpora else [[dataset] for dataset in datasets]:
             with session.problems.gathering(experiment.where[split]):
-                pool = make_pool(experiment, members, session)
+                pool = make_pool(experiment, members, session, rejected)
                 refuse_overlap(pool)
                 yield Trial(experiment, split, pool, draw_folds(pool, split, seed, session.notices))

@@ -21,6 +21,9 @@ from serbench.session import Session
 
 FEWEST_TO_NORMALISE = 3  # two clips would always become -1 and 1
 
+Rejected = dict[str, set[str]]
+"""By experiment, the digests of the clips that one of its feature sets cannot take."""
+
 
 @dataclass(frozen=True, eq=False)
 class Pool:
@@ -113,9 +116,10 @@ def _is_a_slip(word: str, labels: Iterable[str]) -> bool:
     return not is_known_emotion(word) and bool(get_close_matches(word.casefold(), labels, cutoff=0.75))
 
 
-def make_pool(experiment: Experiment, datasets: Sequence[Dataset], session: Session) -> Pool:
+def make_pool(experiment: Experiment, datasets: Sequence[Dataset], session: Session, rejected: Rejected) -> Pool:
     """The datasets' clips, relabelled, of the chosen emotions: by default, all that they share."""
     clips = pd.concat([dataset.clips for dataset in datasets], keys=range(len(datasets)))
+    clips = clips[~clips["audio"].isin(rejected.get(experiment.name, ()))]
     dataset, member, row = (clips.index.get_level_values(level).to_numpy() for level in range(3))
     clips = clips.reset_index(drop=True)
     emotions = _relabelled(experiment, clips["emotion"])

@@ -4,18 +4,20 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from serbench.cache.packs import Location, Slot, index_shelf
 from serbench.cache.warned import saved_warnings
-from serbench.errors import blaming, count
+from serbench.corpus.manifest import Manifest
+from serbench.errors import RunError, blaming, count
 from serbench.planning.copies import Copies, Stretch
 from serbench.planning.grid import View
 from serbench.session import Session
 from serbench.work.augmenting import Link
 from serbench.work.executor import Crash
-from serbench.work.extracting import Copy, ExtractTask, Source, result_name
+from serbench.work.extracting import Copy, ExtractTask, Rejection, Source, result_name
 from serbench.work.tables import Table
 
 # A task is large enough to share decoding and rooms among its copies, and small enough to keep every core busy.
@@ -94,6 +96,30 @@ class FeatureStock:
                     return f"{failures[row]} on {copies.manifest.name_of(row)}{others}"
         return None
 
+    @property
+    def has_failures(self) -> bool:
+        return any(self._failures.values())
+
+    def rejected(self, views: Iterable[View], stretches: Iterable[Stretch]) -> dict[Manifest, dict[int, str]]:
+        """By row, why a feature set rejects a clip. One that rejects half the clips is itself at fault."""
+        rejected: dict[Manifest, dict[int, str]] = defaultdict(dict)
+        for view, copies in product(views, {copies: None for copies, _ in stretches}):
+            failures = self._failures.get((view, copies), {})
+            if failures and len(failures) < self._needed[view, copies].sum() / 2:
+                rejected[copies.manifest] |= {row: why for row, why in failures.items() if isinstance(why, Rejection)}
+        return rejected
+
+    def usable(self, views: list[View], stretch: Stretch) -> Stretch:
+        """Less the clips that `skip_bad_audio` leaves out. Raises `RunError` if any other has no features."""
+        copies, rows = stretch
+        if self._session.skip_bad_audio:
+            rejected = self.rejected(views, [stretch])[copies.manifest]
+            leave_out(self._session, copies.manifest, rejected)
+            stretch = Stretch(copies, np.setdiff1d(rows, list(rejected)).astype(int))
+        if reason := self.failure(views, [stretch]):
+            raise RunError(reason)
+        return stretch
+
     def _wanted(self) -> Iterator[tuple[View, Copies, str, dict[int, bytes]]]:
         """Each table's shelf, and the keys of its needed rows."""
         for (view, copies), needed in self._needed.items():
@@ -144,10 +170,17 @@ class FeatureStock:
                 if isinstance(entry, str):
                     failures[row] = entry
                 elif entry.width != usual:
-                    failures[row] = f"{view.features.spec.name} returned {entry.width} values, not its usual {usual},"
+                    name = view.features.spec.name
+                    failures[row] = Rejection(f"{name} returned {entry.width} values, not its usual {usual},")
                 else:
                     slots[row] = entry
             self._locations[view, copies] = Location.of(slots)
+
+
+def leave_out(session: Session, manifest: Manifest, rejected: dict[int, str]) -> None:
+    for row, reason in sorted(rejected.items()):
+        utterance = manifest.clips["utterance"][row]
+        session.notices.leave_out(manifest.name, utterance, f"has no features: {reason.rstrip(',')}")
 
 
 def _chunks(sources: Iterable[Source], most_clips: int) -> Iterator[list[Source]]:

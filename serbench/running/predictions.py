@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from serbench.cache.outcomes import Outcome, read_outcomes
+from serbench.cache.outcomes import Outcome, known_outcomes, read_outcomes
 from serbench.cache.store import Store
 from serbench.planning.grid import Cell, Part
 from serbench.planning.pools import Pool
@@ -43,7 +43,7 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[
 
     def outcome(part: Part) -> Outcome:
         if part.test.key not in (found := outcomes(part.fit.key)):
-            raise store.lost()
+            found.update(known_outcomes(store, part.fit.key, [part.test.key]))
         if found[part.test.key].chosen:
             chosen[part.fit.key] = found[part.test.key].chosen
         return found[part.test.key]

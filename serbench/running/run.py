@@ -14,7 +14,7 @@ import pandas as pd
 from serbench.corpus.manifest import COLUMNS
 from serbench.errors import count
 from serbench.planning.grid import Cell
-from serbench.planning.plan import Plan
+from serbench.planning.plan import Plan, make_plan
 from serbench.reporting.write import write_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
 from serbench.results.results import Results
@@ -24,6 +24,7 @@ from serbench.results.tallies import read_tallies
 from serbench.running.fits import Reasons, note_warnings, owed_predictions, run_fits, stock_for
 from serbench.running.predictions import write_predictions
 from serbench.running.record import run_record
+from serbench.running.rejections import rejected_clips
 from serbench.session import Session
 
 
@@ -48,6 +49,12 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
         stock = stock_for(session, owed)
         extracted = stock.missing()
         stock.extract()
+        fits = ((cell.columns["experiment"], part.fit) for cell in plan.cells for part in cell.parts)
+        if rejected := rejected_clips(session, stock, fits):
+            plan = make_plan(session, plan.benchmark, rejected)
+            owed = owed_predictions(session, plan.fits)
+            stock = stock_for(session, owed)
+            stock.extract()
     with watch.timing("fits"):
         reasons = run_fits(session, owed, stock, plan.benchmark.seed)
         note_warnings(session, plan.fits)

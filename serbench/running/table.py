@@ -26,8 +26,9 @@ def feature_table(session: Session, dataset: Dataset, features: Choice[FeatureSe
     stock.need([view], everything)
     stock.extract()
     stock.note_warnings()
-    if reason := stock.failure([view], everything):
-        raise RunError(reason)
+    everything = [stock.usable([view], stretch) for stretch in everything]
+    kept = [(dataset.members.index(copies.manifest), row) for copies, rows in everything for row in rows]
+    clips = clips.loc[kept]
     vectors = np.concatenate(
         [read_vectors(session.store, stock.location(view, copies))[rows] for copies, rows in everything]
     )

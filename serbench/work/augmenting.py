@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from serbench.audio import SHORTEST_SAMPLES
+from serbench.audio.samples import SHORTEST_SAMPLES
 from serbench.cache.digests import seed_from
 from serbench.cache.inputs import Inputs
 from serbench.components.augmenter import Augmenter, Draw

@@ -7,44 +7,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serbench.audio import (
-    ALL_SILENCE,
-    NOT_FINITE,
-    RATE,
-    AudioError,
-    as_clip,
-    decode,
-    duration,
-    first_sound,
-    is_silent,
-    read_audio,
-)
+from serbench.audio.pauses import sounding_stretches
+from serbench.audio.reading import decode, duration, first_sound, read_audio
+from serbench.audio.samples import ALL_SILENCE, NOT_FINITE, RATE, AudioError, as_clip
 from serbench.cache.digests import digest
 from serbench.copies.matching import are_copies
 from serbench.copies.sketch import Sketch
 from serbench.errors import RunError
-from serbench.pauses import sounding_stretches
 
 FULL_SCALE = 0.999
 END_SLACK_SECONDS = 0.5  # annotations are rounded
 
 
 class Span(NamedTuple):
-    """A file, or the stretch of it from `start` to `end` in seconds."""
+    """A file, or the stretch of it from `start` to `end` in seconds; one `channel` of it, or all mixed."""
 
     file: str
     start: float = 0.0
     end: float | None = None
+    channel: int | None = None
 
     def __str__(self) -> str:
         return (
             self.file
             + f" from {self.start:g} s" * bool(self.start or self.end)
             + (f" to {self.end:g} s" if self.end else "")
+            + ("" if self.channel is None else f" (channel {self.channel})")
         )
 
     def read(self) -> np.ndarray:
-        return as_clip(read_audio(Path(self.file), self.start, self.end))
+        return as_clip(read_audio(Path(self.file), self.start, self.end, self.channel))
 
 
 class Facts(NamedTuple):
@@ -61,12 +53,10 @@ class Facts(NamedTuple):
 
 
 def clip_facts(span: Span) -> Facts:
-    decoded = decode(Path(span.file), span.start, span.end)
+    decoded = decode(Path(span.file), span.start, span.end).only(span.channel)
     if span.end is not None and len(decoded.channels) / decoded.rate < span.end - span.start - END_SLACK_SECONDS:
         raise AudioError(f"runs past the end of the file at {duration(Path(span.file)):.2f} s; times are in seconds")
-    if is_silent(samples := decoded.mono()) and not is_silent(decoded.channels[:, 0]):
-        raise AudioError("has channels that cancel each other out; keep one of them")
-    samples = as_clip(samples)
+    samples = as_clip(decoded.mono())
     # One sample at full scale is only a normalised peak. Three in a row are a flattened one.
     full = np.abs(decoded.channels) >= FULL_SCALE
     clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from serbench.audio import AudioError
+from serbench.audio.samples import AudioError
 from serbench.cache.digests import digest, seed_from
 from serbench.cache.inputs import Inputs
 from serbench.cache.packs import Slot, write_packs
@@ -48,6 +48,10 @@ class Source:
     audio: str
     seconds: float
     copies: list[Copy] = field(default_factory=list)
+
+
+class Rejection(str):
+    """Why a feature set has no answer for one clip, as against a failure of an augmenter or a worker."""
 
 
 Extracted = dict[str, dict[bytes, Slot | str]]
@@ -116,7 +120,7 @@ class ExtractTask:
             results = extract_clips(component(self.spec), clips, seeds, self.frames)
         except (Exception, SystemExit) as error:
             if len(batch) == 1:
-                return [f"{name} raised {summary(error)}"]
+                return [Rejection(f"{name} raised {summary(error)}")]
             return [result for item in batch for result in self._extract([item], warned)]
         finally:
             warned.attribute(name, (copy.result for copy, _ in batch))
@@ -127,7 +131,7 @@ class ExtractTask:
             try:
                 checked.append(np.atleast_2d(finite_array(result, 2 if self.frames else 1, name)))
             except ComponentFailure as failure:
-                checked.append(str(failure))
+                checked.append(Rejection(failure))
         return checked
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
-from serbench.audio import RATE
+from serbench.audio.samples import RATE
 from serbench.errors import RunError
 from serbench.work.augmenting import ComponentFailure, Copier, Link
 from serbench.work.checking import Span

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from serbench.audio import RATE, SHORTEST_SAMPLES
+from serbench.audio.samples import RATE, SHORTEST_SAMPLES
 from serbench.cache.inputs import Inputs
 from serbench.cache.store import Store
 from serbench.cache.warned import catching_warnings

@@ -128,7 +128,7 @@ def test_every_layout_gives_the_same_manifest(study, name):
 
 def test_the_contract_covers_every_loader_of_a_public_corpus():
     loaders = set(serbench.list_components().query("kind == 'corpus'")["name"])
-    assert loaders - {case.corpus for case in CASES.values()} == {"demo", "integrated", "table", "folders"}
+    assert loaders - {case.corpus for case in CASES.values()} == {"demo", "integrated", "table", "folders", "kaldi"}
 
 
 def test_song_video_and_strangers_are_reported_not_loaded(study):
@@ -170,3 +170,11 @@ def test_git_lfs_pointers_are_named_as_the_cause(study):
     for file in study.emodb.iterdir():
         file.write_text("version https://git-lfs.github.com/spec/v1\n")
     assert "git lfs pull" in study.write().refusal().problems[0]
+
+
+def test_label_files_behind_a_link_are_found(study):
+    lay_out(study.data / "elsewhere", CASES["iemocap"], "shipped")
+    (study.data / "iemocap").mkdir()
+    for session in (study.data / "elsewhere").iterdir():
+        (study.data / "iemocap" / session.name).symlink_to(session)
+    assert len(serbench.inspect("iemocap", data=study.data).clips) == len(CASES["iemocap"].clips)

@@ -146,6 +146,8 @@ def test_unchanged_audio_is_not_read_again(study, monkeypatch):
         ("{speaker}/{emotion}/*", ["03/sad/a.flac", "03/sad/a.wav"], [["03/sad/a.flac", "03", "sadness", ""]]),
         ("{emotion}\\{sex}-{speaker}_*.wav", ["sad/F-7_a_b.WAV"], [["sad/F-7_a_b.WAV", "7", "sadness", "female"]]),
         ("{speaker}/**/*_{emotion}", ["ann/1/2/take_1_fear.wav"], [["ann/1/2/take_1_fear.wav", "ann", "fear", ""]]),
+        ("{emotion}/S{sex}{speaker}_*", ["sad/SF07_1.wav"], [["sad/SF07_1.wav", "07", "sadness", "female"]]),
+        ("{speaker:2}{emotion}_*", ["03sad_1.wav"], [["03sad_1.wav", "03", "sadness", ""]]),
         ("{emotion}/", ["calm/a.wav"], [["calm/a.wav", "", "calm", ""]]),
     ],
 )
@@ -186,7 +188,12 @@ def test_a_mark_for_a_missing_speaker_is_no_speaker(read, mark):
 
 @pytest.mark.parametrize(
     ("pattern", "message"),
-    [("{speaker}/*", "needs {emotion}"), ("{speaker}{emotion}", "touches"), ("{speaker}/{emotion}/*", "Swap them")],
+    [
+        ("{speaker}/*", "needs {emotion}"),
+        ("{speaker}{emotion}", "as in {speaker:2}"),
+        ("{emotion}_{speaker}", "'{emotion}_{speaker}' fits no path"),
+        ("{speaker}/{emotion}/*", "Swap them"),
+    ],
 )
 def test_a_pattern_that_cannot_be_right_is_refused(tmp_path, pattern, message):
     write_audio(tmp_path / "folders" / "anger" / "ann" / "a.wav", tone())
@@ -214,3 +221,10 @@ def test_inspect_audits_and_refuses_nothing(study):
         "03 m 3 0 4 3 10",
     ):
         assert line in " ".join(done.stdout.split())
+
+
+def test_speakers_numbered_within_each_sex_are_two_people(tmp_path):
+    for seed, name in enumerate(["SF1_a", "SM1_a"]):
+        write_audio(tmp_path / "folders" / "sad" / f"{name}.wav", tone(seed=seed))
+    clips = serbench.inspect({"folders": {"pattern": "{emotion}/S{sex}{speaker}_*"}}, data=tmp_path).clips
+    assert clips["speaker"].tolist() == ["F1", "M1"]

@@ -50,7 +50,6 @@ def spoiled(study):
     file(18).symlink_to("gone.wav")
     write_audio(file(19), tone(20, seconds=601, rate=200), 200)
     file(20).write_bytes(file("00").read_bytes()[:3000])
-    write_audio(file(21), np.column_stack([tone(), -tone()]), subtype="FLOAT")
     reasons = [
         "unreadable",
         "empty",
@@ -63,7 +62,6 @@ def spoiled(study):
         "opened",
         "limit",
         "cut short",
-        "cancel",
     ]
     return {file(10 + number).name: reason for number, reason in enumerate(reasons)}
 

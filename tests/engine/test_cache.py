@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import time
 
 import numpy as np
 import pandas as pd
+import pytest
 import soundfile
 
 import serbench
@@ -190,3 +192,33 @@ def test_a_large_noise_file_keeps_its_key_when_copied_and_loses_it_when_edited_a
     content[50_000] ^= 1
     (tmp_path / "a").write_bytes(content)
     assert sampled_digest(tmp_path / "a") == before != file_key(store, tmp_path / "a", sampled=True)
+
+
+def test_an_entry_that_windows_will_not_replace_stays(tmp_path, monkeypatch):
+    store = Store.open(tmp_path)
+    store.put("entry", np.ones(1))
+
+    def refuse(new, old):
+        raise PermissionError(13, "The process cannot access the file")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    store.put("entry", np.ones(1))
+    assert sorted(path.name for path in store.root.iterdir()) == ["CACHEDIR.TAG", "entry"]
+    with pytest.raises(serbench.RunError, match="cannot write"):
+        store.put("other", np.ones(1))
+
+
+def test_an_entry_that_shows_late_on_a_network_is_waited_for_unless_the_cache_has_gone(study, monkeypatch):
+    names_in, absent_until = Store.names_in, {}
+
+    def remembering_absence(store, folder):
+        found = names_in(store, folder) if time.monotonic() > absent_until.get(folder, 0) else []
+        if not found and folder.startswith("fits"):
+            absent_until.setdefault(folder, time.monotonic() + 1.5)
+        return found
+
+    monkeypatch.setattr(Store, "names_in", remembering_absence)
+    assert study.write().run().ok
+    shutil.rmtree((store := Store.open(None)).root)
+    with pytest.raises(serbench.RunError, match="lost an entry"):
+        store.insist("entry", lambda: None)

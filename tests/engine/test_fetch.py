@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import tarfile
 import threading
 import zipfile
@@ -96,12 +97,27 @@ SOUND = zipped("a.wav")
     ],
     ids=["cut", "corrupt", "gone", "foreign", "zip-escape", "tar-escape", "tar-link"],
 )
-def test_a_bad_download_leaves_nothing(study, serve, archive, reply, message):
+def test_a_bad_download_leaves_no_corpus(study, serve, archive, reply, message):
     serve(archive, **reply)
     with pytest.raises(serbench.RunError, match=message):
         serbench.fetch("open", plugins=["mine.py"])
-    assert [path.name for path in study.data.iterdir()] == ["emodb"]
+    assert [path.name for path in study.data.glob("[!.]*")] == ["emodb"]
+    assert (study.data / ".open.download").exists() == (not reply)
     assert not list(study.folder.rglob("escaped.wav"))
+
+
+def test_a_finished_download_outlives_a_failure_and_a_link_leads_to_its_folder(study, serve, monkeypatch):
+    serve(archive := tarred("open/a.wav"))
+    (study.folder / "disk").mkdir()
+    (study.data / "open").symlink_to(study.folder / "disk")
+    with monkeypatch.context() as patch, pytest.raises(serbench.RunError, match="download is kept"):
+        patch.setattr("shutil.copyfileobj", lambda *_: os.stat("absent"))  # noqa: PTH116
+        serbench.fetch("open", plugins=["mine.py"])
+    serve(archive, status=500)
+    monkeypatch.delattr(tarfile.TarFile, "extract")  # whose filters the first releases of Python 3.11 lack
+    serbench.fetch("open", plugins=["mine.py"])
+    assert [path.name for path in (study.data / "open").iterdir()] == ["a.wav"]
+    assert not list(study.folder.glob(".disk*"))
 
 
 @pytest.mark.parametrize("name", ["emodb", "ravdess"])

@@ -29,7 +29,8 @@ def test_built_ins_use_only_the_public_api():
 LAYERS = [
     "errors emotions notices reads spelling",
     "audio options",
-    "grids pauses plugin_files components copies",
+    "tables",
+    "grids plugin_files components copies",
     "hooks",
     "registry results",
     "benchmark cache",

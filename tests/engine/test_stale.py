@@ -317,3 +317,12 @@ def test_every_warning_is_shown_on_a_warm_cache_too_and_only_where_it_applies(st
     assert "cost() of costless raised ZeroDivisionError" in study.plan().warnings[0]
     notes = "\n".join(study.run().notices.notes)
     assert ("seven" in notes, "cost() of costless" in notes, "creak" in notes) == (True, True, False)
+
+
+def test_a_kernel_compiles_where_nothing_can_be_written(monkeypatch):
+    from numba.core import caching
+
+    from serbench_plugins.features.kernels import kernel
+
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+    assert kernel()(lambda number: number + 1)(1) == 2

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import serbench
-from support import OTHER_SPEAKERS, write_emodb
+from support import OTHER_SPEAKERS, write_emodb, write_table
 
 THREE = ["emodb", {"emodb": {"name": "second"}}, {"emodb": {"name": "third"}}]
 
@@ -146,3 +146,19 @@ def test_a_pair_of_corpora_that_was_not_run_has_not_failed(three):
     tables = "".join(file.read_text() for file in (three.folder / "out").glob("[tf]*/*cross_corpus*.[ms][dv]*"))
     assert ("not run" in printed, "failed" in printed) == (True, False)
     assert ("not run" in tables, "failed" in tables) == (True, False)
+
+
+def test_linked_folds_are_matched_under_another_wrapper_and_by_their_times(study):
+    stretches = [(file, start) for file in sorted(study.emodb.iterdir()) for start in (0, 0.15)]
+    rows = [[f"emodb/{file.name}", file.stem[5], file.stem[:2], start, start + 0.15] for file, start in stretches]
+    corpus = write_table(study.data / "all.csv", rows, ["file", "emotion", "speaker", "start", "end"])
+    (study.folder / "lists").mkdir()
+    (study.data / "EmoBox").mkdir()
+    (study.data / "EmoBox" / "linked").symlink_to(study.folder / "lists")
+    for side, own in (("train", stretches[::2]), ("test", stretches[1::2])):
+        lines = [
+            {"wav": f"downloads/x/{file.name}", "start_time": start, "end_time": start + 0.15} for file, start in own
+        ]
+        (study.folder / "lists" / f"x_{side}_fold_1.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    tested = study.write(corpora=[corpus], split={"fold_files": {"path": "EmoBox"}}).run().predictions["utterance"]
+    assert tested.str.endswith("@0.15-0.3").tolist() == [True] * 36

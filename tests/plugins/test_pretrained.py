@@ -1,3 +1,4 @@
+import json
 import os
 
 import numpy as np
@@ -119,3 +120,46 @@ def test_a_feature_set_on_a_gpu_runs_in_one_worker(study, own_workers):
             return {"device": Device}
     """)
     assert serbench.extract("emodb", "device", plugins=["mine.py"], jobs=2)["device_0"].nunique() == 1
+
+
+def test_only_one_set_of_weights_is_fetched_and_a_processor_may_hold_the_front_end(transformers, tmp_path, monkeypatch):
+    import huggingface_hub
+
+    (folder := tmp_path / ("c" * 40)).mkdir()
+    offered = {
+        "config.json": {"model_type": "whisper", "encoder_layers": 2},
+        "processor_config.json": {"feature_extractor": {"sampling_rate": 16000}},
+        "model.safetensors": {},
+        "model.safetensors.index.fp32.json": {},
+        "model.fp32-00001-of-00002.safetensors": {},
+        "pytorch_model.bin": {},
+    }
+
+    def download(model, name, **options):
+        if name not in offered:
+            raise huggingface_hub.errors.EntryNotFoundError(name)
+        (folder / name).write_text(json.dumps(offered[name]))
+        return str(folder / name)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    Pretrained(model="some/model").check()
+    assert sorted(file.name for file in folder.iterdir()) == [
+        "config.json",
+        "model.safetensors",
+        "processor_config.json",
+    ]
+    (folder / "processor_config.json").unlink()
+    with pytest.raises(serbench.InputError, match="no preprocessor_config"):
+        Pretrained(model=folder).check()
+
+
+def test_the_device_can_be_chosen(whisper, monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    assert whisper.uses_gpu()
+    monkeypatch.setenv("SERBENCH_DEVICE", "cpu")
+    assert not whisper.uses_gpu()
+    monkeypatch.setenv("SERBENCH_DEVICE", "cuda:77")
+    with pytest.raises(serbench.InputError, match="'cuda:77' cannot be used"):
+        whisper.check()

@@ -9,7 +9,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 import serbench
 from serbench_plugins.classifiers.newton import fit_binary
 from serbench_plugins.classifiers.scaling import Scaler
-from serbench_plugins.classifiers.weights import ClassWeight
+from serbench_plugins.classifiers.weights import ClassWeight, row_weights
 
 NEWTON_FEATURES = 300  # Newton's method is the quicker up to here; its Hessian costs the square of the width
 
@@ -66,10 +66,11 @@ class LogisticRegression(serbench.Classifier):
         from sklearn import linear_model
         from sklearn.exceptions import ConvergenceWarning
 
-        balanced = "balanced" if self.class_weight == "balanced" else None
-        model = linear_model.LogisticRegression(C=self.C, max_iter=self.max_iter, class_weight=balanced)
+        # C goes into the weights, since scikit-learn's versions differ in how they take a penalty. Their default is 1.
+        weights = self.C * row_weights(labels.astype(int), self.class_weight)
+        model = linear_model.LogisticRegression(max_iter=self.max_iter)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # ours names the option
-            model.fit(rows, labels)
+            model.fit(rows, labels, sample_weight=weights)
         self._warn_unless(model.n_iter_.max() < self.max_iter)
         return np.vstack([model.coef_.T, model.intercept_])
 

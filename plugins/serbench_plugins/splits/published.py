@@ -1,20 +1,33 @@
 """Reading published folds."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import serbench
 
-Published = dict[str, tuple[list[str], list[str]]]
+
+class Listed(NamedTuple):
+    """A clip as a list of folds names it: an utterance or a file, and its times if it is a stretch of that file."""
+
+    name: str
+    start: float | None = None
+    end: float | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.start is None else f"{self.name} from {self.start:g} s"
+
+
+Published = dict[str, tuple[list[Listed], list[Listed]]]
 """By the fold's name: the clips to train on, and those to test on."""
 
 EMOBOX = re.compile(r"(?P<corpus>[^.].*)_(?P<side>train|test)_fold_(?P<fold>\d+)\.jsonl")
 SIDES = {"train": 0, "training": 0, "test": 1, "testing": 1}
 UNUSED = {"dev", "devel", "development", "val", "valid", "validation"}
 CLIP_COLUMNS, SIDE_COLUMNS = ("utterance", "file"), ("set", "split", "part", "partition", "subset", "side", "role")
+TIME_COLUMNS = ("start", "end", "start_time", "end_time")
 STRAY_SHARE = 0.1  # of the median fold
 MOST_CHECKED_FOLDS = 20  # more folds than this are speakers or sentences, which differ in size
 
@@ -22,14 +35,11 @@ MOST_CHECKED_FOLDS = 20  # more folds than this are speakers or sentences, which
 def read_emobox(folder: Path) -> list[Published]:
     """The folds of each corpus under the folder."""
     corpora: dict[str, Published] = defaultdict(dict)
-    names = {file: name for file in sorted(folder.rglob("*.jsonl")) if (name := EMOBOX.fullmatch(file.name))}
+    names = {file: name for file in serbench.find_files(folder, "*.jsonl") if (name := EMOBOX.fullmatch(file.name))}
     for file, name in sorted(names.items(), key=lambda item: int(item[1]["fold"])):
         side = corpora[name["corpus"]].setdefault(name["fold"], ([], []))[SIDES[name["side"]]]
-        for number, line in enumerate(file.read_bytes().splitlines(), 1):
-            try:
-                side += [str(json.loads(line)["wav"])] if line.strip() else []
-            except (ValueError, KeyError, TypeError):
-                raise serbench.InputError(f"{file}, line {number}: expected a JSON object with `wav`") from None
+        if file.stat().st_size:
+            side += [_listed(row, "wav") for row in serbench.read_table(file, ["wav"], TIME_COLUMNS)]
     if not corpora:
         raise serbench.InputError(f"{folder} has no file named as EmoBox's are, such as emodb_test_fold_1.jsonl")
     return list(corpora.values())
@@ -37,7 +47,7 @@ def read_emobox(folder: Path) -> list[Published]:
 
 def read_fold_table(path: Path) -> Published:
     """With a `set` column, a row puts a clip on one side of a fold. Without, it names the fold that tests the clip."""
-    rows = serbench.read_table(path, [], [*CLIP_COLUMNS, "fold", *SIDE_COLUMNS], any_of=CLIP_COLUMNS)
+    rows = serbench.read_table(path, [], [*CLIP_COLUMNS, "fold", *SIDE_COLUMNS, *TIME_COLUMNS], any_of=CLIP_COLUMNS)
     clip, side = (
         next((name for name in names if rows and name in rows[0]), None) for names in (CLIP_COLUMNS, SIDE_COLUMNS)
     )
@@ -51,11 +61,19 @@ def read_fold_table(path: Path) -> Published:
         if word not in SIDES.keys() | UNUSED or not row[clip]:
             raise serbench.InputError(f"{row.where}: needs a clip, and train, test or dev for its set")
         if word in SIDES:
-            folds[serbench.plain_spelling(row.get("fold", "1"))][SIDES[word]].append(row[clip])
+            folds[serbench.plain_spelling(row.get("fold", "1"))][SIDES[word]].append(_listed(row, clip))
     if side is None:
         for train, test in folds.values():
             train += [name for _, others in folds.values() if others is not test for name in others]
     return dict(folds)
+
+
+def _listed(row: serbench.Row, column: str) -> Listed:
+    try:
+        start, end = (serbench.read_time(row.get(f"{edge}_time", row.get(edge, ""))) for edge in ("start", "end"))
+    except serbench.InputError as error:
+        raise serbench.InputError(f"{row.where}: {error}") from None
+    return Listed(row[column], start, end)
 
 
 def _refuse_junk_folds(rows: list[serbench.Row], names_tests: bool) -> None:

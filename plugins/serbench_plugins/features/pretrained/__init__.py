@@ -1,4 +1,4 @@
-import json
+import os
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 import serbench
+from serbench_plugins.features.pretrained import hub
 
 FAMILIES = ("whisper", "wav2vec2", "hubert", "wavlm")
-CONFIGURATION = ["config.json", "preprocessor_config.json"]
 
 
 class Pretrained(serbench.FeatureSet):
@@ -27,48 +27,22 @@ class Pretrained(serbench.FeatureSet):
     def check(self) -> None:
         if not all(map(find_spec, ("torch", "transformers"))):
             raise serbench.InputError("it needs an extra. In the serbench checkout, run: pip install '.[pretrained]'")
-        if not isinstance(self.model, Path):
-            self._download()
+        folder = self.model if isinstance(self.model, Path) else hub.download(self.model, self.revision)
         if (family := self._config.get("model_type")) not in FAMILIES:
             raise serbench.InputError(f"{self.model} is a '{family}' model, not one of {', '.join(FAMILIES)}")
         if not self._chosen or max(self._chosen) > self._depth or len(set(self._chosen)) < len(self._chosen):
             raise serbench.InputError(f"{self.model} has the layers 0 to {self._depth}. Name some, each once.")
-
-    def _download(self) -> None:
-        """Only configuration and weights, never code. Older models have their weights in PyTorch's format alone."""
-        try:
-            folder = self._snapshot([*CONFIGURATION, "model*.safetensors*"], offline=False)
-            if not any(folder.glob("*.safetensors")):
-                self._snapshot(["pytorch_model*.bin*"], offline=False)
-        except Exception as error:
-            reason = str(error).strip().partition("\n")[0]
-            raise serbench.InputError(
-                f"{self.model} is no folder, and cannot be had from Hugging Face: {reason}"
-            ) from None
-
-    def _snapshot(self, files: list[str], offline: bool) -> Path:
-        from huggingface_hub import snapshot_download
-        from huggingface_hub.utils import disable_progress_bars
-
-        with disable_progress_bars():
-            return Path(
-                snapshot_download(
-                    str(self.model), revision=self.revision, allow_patterns=files, local_files_only=offline
-                )
-            )
+        hub.check_folder(folder)
+        if os.environ.get("SERBENCH_DEVICE"):
+            self.uses_gpu()  # which refuses a device that is not there
 
     @cached_property
     def _folder(self) -> Path:
-        return self.model if isinstance(self.model, Path) else self._snapshot(CONFIGURATION, offline=True)
+        return self.model if isinstance(self.model, Path) else hub.downloaded(self.model, self.revision)
 
     @cached_property
     def _config(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads((self._folder / "config.json").read_bytes()))
-        except (OSError, ValueError):
-            raise serbench.InputError(
-                f"{self._folder} has no readable config.json, so it is not a saved model"
-            ) from None
+        return hub.read_json(self._folder / "config.json")
 
     @property
     def _depth(self) -> int:
@@ -87,9 +61,9 @@ class Pretrained(serbench.FeatureSet):
         return {"model": self.model, "layers": self._chosen} | self.pinned_options()
 
     def uses_gpu(self) -> bool:
-        from serbench_plugins.features.pretrained.encoders import best_device
+        from serbench_plugins.features.pretrained.encoders import chosen_device
 
-        return best_device().type != "cpu"
+        return chosen_device().type != "cpu"
 
     @cached_property
     def _encoder(self) -> Any:

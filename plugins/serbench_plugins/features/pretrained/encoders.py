@@ -1,5 +1,6 @@
 """Running a frozen encoder on one clip at a time, with no padding, so that nothing but the clip shapes its vector."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,17 +10,29 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from serbench import RATE
+from serbench import RATE, InputError
+from serbench_plugins.features.pretrained.hub import front_end_settings
 
 WINDOW = 30 * RATE  # all that Whisper has positions for; a longer clip is cut into equal windows
 
 
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+def chosen_device() -> torch.device:
+    """SERBENCH_DEVICE, such as `cpu` or `cuda:1`; else any accelerator."""
+    if (name := os.environ.get("SERBENCH_DEVICE") or "auto") == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.zeros(1, device=name).cpu().to(name).device
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0][:200]
+        raise InputError(
+            f"the device '{name}' cannot be used ({reason}). Choose cpu, auto or one like cuda:0."
+        ) from None
 
 
 class Encoder:
     """A subclass says which part of the saved model to keep, and how to get its layers' outputs."""
+
+    front_end_class = "Wav2Vec2FeatureExtractor"
 
     def __init__(self, folder: Path) -> None:
         import transformers
@@ -33,9 +46,9 @@ class Encoder:
         # These would be drawn at random. A vector for masking is of use only in training.
         if missing := sorted(key for key in report["missing_keys"] if not key.startswith(("masked_spec", "decoder"))):
             raise ValueError(f"{folder} lacks some of its encoder's weights, such as {missing[0]}")
-        self.device = best_device()
+        self.device = chosen_device()
         self.network = self.keep(model).eval().requires_grad_(False).to(self.device)
-        self.front_end = transformers.AutoFeatureExtractor.from_pretrained(folder, **safely)
+        self.front_end = getattr(transformers, self.front_end_class).from_dict(front_end_settings(folder))
         torch.backends.cudnn.allow_tf32 = False
         if self.device.type == "cpu" and torch.backends.mkldnn.is_available():
             for module in self.network.modules():
@@ -70,6 +83,8 @@ class WaveformEncoder(Encoder):
 
 class WhisperEncoder(Encoder):
     """The library's own forward pass insists on 30 s of input, so its parts are run here on the clip's own frames."""
+
+    front_end_class = "WhisperFeatureExtractor"
 
     def keep(self, model: Any) -> Any:
         return model.encoder

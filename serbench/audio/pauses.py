@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from serbench.audio import RATE
+from serbench.audio.samples import RATE
 
 FRAME = 320  # 20 ms
 SHORTEST_PAUSE = 0.2

@@ -1,0 +1,77 @@
+"""A model's files, in a folder or from Hugging Face. Only settings and one set of weights are fetched, never code."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import serbench
+
+# transformers 5 keeps the front end's settings inside the processor's.
+FRONT_ENDS = ("preprocessor_config.json", "processor_config.json")
+WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json")
+
+
+def download(model: str, revision: str) -> Path:
+    """The model's folder, which is named by its commit. A file that has to be fetched shows a progress bar."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        folder = Path(hf_hub_download(model, "config.json", revision=revision)).parent
+        _download_first(model, folder, FRONT_ENDS)
+        if (weights := _download_first(model, folder, WEIGHTS)) and weights.suffix == ".json":
+            for shard in sorted(set(read_json(weights)["weight_map"].values())):
+                hf_hub_download(model, shard, revision=folder.name)
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise serbench.InputError(f"{model} is no folder, and cannot be had from Hugging Face: {reason}") from None
+    return folder
+
+
+def _download_first(model: str, folder: Path, names: tuple[str, ...]) -> Path | None:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
+
+    if present := _first_present(folder, names):
+        return present
+    for name in names:
+        try:
+            return Path(hf_hub_download(model, name, revision=folder.name))
+        except EntryNotFoundError:
+            continue
+    return None
+
+
+def downloaded(model: str, revision: str) -> Path:
+    """The folder that `download` has filled."""
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(model, "config.json", revision=revision, local_files_only=True)).parent
+
+
+def check_folder(folder: Path) -> None:
+    front_end_settings(folder)
+    if not _first_present(folder, WEIGHTS):
+        raise serbench.InputError(f"{folder} has no weights, such as {WEIGHTS[0]}. Save the model there.")
+
+
+def front_end_settings(folder: Path) -> dict[str, Any]:
+    for file in (folder / name for name in FRONT_ENDS if (folder / name).is_file()):
+        settings = read_json(file)
+        settings = settings.get("feature_extractor") or settings.get("audio_processor") or settings
+        if "sampling_rate" in settings or "feature_extractor_type" in settings:
+            return dict(settings)
+    raise serbench.InputError(
+        f"{folder} has no {FRONT_ENDS[0]}, which says how the model takes its audio. Save its feature extractor or"
+        " processor there too, with save_pretrained."
+    )
+
+
+def read_json(file: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise serbench.InputError(f"{file.parent} has no readable {file.name}, so it is not a saved model") from None
+
+
+def _first_present(folder: Path, names: tuple[str, ...]) -> Path | None:
+    return next((folder / name for name in names if (folder / name).is_file()), None)
