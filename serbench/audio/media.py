@@ -49,7 +49,7 @@ class MediaFile:
             with closing(_Track(self._path)) as track:
                 *_, last = chain([0], map(track.mp3_samples_after, track.packets()))
                 return last / track.rate
-        return self._index_packets() / self._seeker.rate
+        return self._seeker.without_padding(self._index_packets()) / self._seeker.rate
 
     def decode(self, start: float, end: float | None) -> Decoded:
         if start > SEEK_AFTER_SECONDS and (decoded := self._decode_after_seeking(start, end)):
@@ -68,13 +68,13 @@ class MediaFile:
 
     def _seek_and_decode(self, decoder: "_Track", start: float, end: float | None) -> Decoded | None:
         seeker = self._seeker
-        for lead in (2 * LEAD_SECONDS, SEEK_AFTER_SECONDS):
+        for lead in (LEAD_SECONDS + 0.1, SEEK_AFTER_SECONDS):
             packets = seeker.packets_from(start - lead)
             for packet in packets:
                 position = self._position_after(packet)
-                if position is None or position > (start - LEAD_SECONDS) * seeker.rate:
+                if position is None or position > (start - LEAD_SECONDS / 2) * seeker.rate:
                     break
-                if position > (start - 2 * LEAD_SECONDS) * seeker.rate:
+                if position > (start - LEAD_SECONDS) * seeker.rate:
                     return _stretch(self._placed(decoder, chain([packet], packets), start), seeker, start, end)
         return None
 
@@ -83,7 +83,7 @@ class MediaFile:
         for packet in packets:
             decoder.frames(packet)
             position = self._position_after(packet)
-            if position is not None and position > (start - LEAD_SECONDS) * decoder.rate:
+            if position is not None and position > (start - LEAD_SECONDS / 2) * decoder.rate:
                 yield from decoder.decoded(packets, position)
                 return
 
@@ -190,6 +190,11 @@ class _Track:
         if samples / self.rate < 0.98 * stated - SLACK_SECONDS:
             raise AudioError(f"is cut short: it has {samples / self.rate:.2f} of its {stated:.2f} s of sound")
 
+    def without_padding(self, samples: int) -> int:
+        """An AAC encoder fills up its last frame with silence, which only MP4's header tells from the sound."""
+        stated = round(self._stated_seconds() * self.rate) if "mp4" in self._container.format.name else 0
+        return stated if stated and 0 < samples - stated < 2048 else samples
+
     def _stated_seconds(self) -> float:
         """0 where FFmpeg only guesses it from the file's size."""
         container, stream = self._container, self.stream
@@ -205,7 +210,7 @@ class _Track:
 def _stretch(decoded: Iterator[tuple[int, list[Any]]], track: _Track, start: float, end: float | None) -> Decoded:
     rate = track.rate
     first, last = round(start * rate), None if end is None else round(end * rate)
-    kept, position = av.AudioFifo(), 0
+    kept, position, channel_count = av.AudioFifo(), 0, max(track.stream.codec_context.channels, 1)
     for position, frames in decoded:
         for frame in frames if position > first else ():
             frame.pts = None
@@ -213,16 +218,17 @@ def _stretch(decoded: Iterator[tuple[int, list[Any]]], track: _Track, start: flo
                 kept.write(frame)
             except ValueError:
                 raise AudioError("changes its sample rate or its channels part-way; convert it to WAV") from None
-            check_size(min(position, last or position) - first, rate, frame.layout.nb_channels)
+        check_size(min(position, last or position) - first, rate, channel_count)
         if last is not None and position >= last:
             break
     if not kept.samples:
-        return Decoded(np.zeros((0, max(track.stream.codec_context.channels, 1)), np.float32), rate)
+        return Decoded(np.zeros((0, channel_count), np.float32), rate)
     if kept.sample_rate != rate:
         raise AudioError("changes its sample rate part-way; convert it to WAV")
     channels = _as_array(kept.read())
     opening = position - len(channels)
-    return Decoded(channels[max(first - opening, 0) : None if last is None else max(last - opening, 0)], rate)
+    last = min(track.without_padding(position), position if last is None else last)
+    return Decoded(channels[max(first - opening, 0) : max(last - opening, 0)], rate)
 
 
 def _as_array(frame: Any) -> np.ndarray:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from serbench.audio.samples import AudioError, Decoded, at_full_scale, check_size
 
 SLACK_BYTES = 512  # for padding and small tags
@@ -34,7 +36,10 @@ class PlainFile:
         check_size(last - first, rate, sound.channels)
         if first:
             sound.seek(first)
-        channels = sound.read(max(last - first, 0), dtype="float32", always_2d=True)
+        if sound.subtype == "PCM_16":  # NumPy converts faster than libsndfile, and to the same values
+            channels = sound.read(max(last - first, 0), dtype="int16", always_2d=True) * np.float32(2**-15)
+        else:
+            channels = sound.read(max(last - first, 0), dtype="float32", always_2d=True)
         if len(channels) < last - first:
             raise AudioError(f"is cut short: its sound ends at {(first + len(channels)) / rate:.2f} s")
         return Decoded(at_full_scale(channels) if sound.subtype in ("FLOAT", "DOUBLE") else channels, rate)
