@@ -62,3 +62,17 @@ experiments:
     keep_scores: true               # shows whether two classifiers err on the same clips
     features: [mfcc_d_a, ec2010]
     classifiers: [gmm, svm, ir]     # ir is a second SVM that reads the other two's responses
+
+  # Ratings in place of emotions, ranked by their mean CCC. The ratings and votes of `demo` are synthetic too.
+  ratings:
+    corpora: [demo]
+    target: {ratings: [arousal, valence]}
+    features: [ec2010]
+    classifiers: [ridge, majority]  # ridge tunes itself inside each training fold
+
+  # Learn from the share of listeners who chose each emotion. A target may also be any column, such as sex.
+  votes:
+    corpora: [demo]
+    target: votes
+    features: [ec2010]
+    classifiers: [ridge, {lr: {C: 0.01}}, majority]

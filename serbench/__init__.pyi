@@ -13,29 +13,28 @@ from .audio.reading import duration as duration, first_sound as first_sound, rea
 from .audio.samples import RATE as RATE, AudioError as AudioError, is_silent as is_silent
 from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
 from .components.base import NameOrPath as NameOrPath
-from .components.classifier import (
-    Classifier as Classifier,
-    Cost as Cost,
-    EstimatorModel as EstimatorModel,
-    Features as Features,
-    Model as Model,
-    Prediction as Prediction,
-    Training as Training,
-)
+from .components.classifier import Classifier as Classifier, Cost as Cost, Model as Model
 from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, Download as Download, Labels as Labels
+from .components.estimators import (
+    EstimatorModel as EstimatorModel,
+    fit_estimator as fit_estimator,
+    tasks_of as tasks_of,
+)
 from .components.features import FeatureSet as FeatureSet
+from .components.hooks import hookimpl as hookimpl
+from .components.scaling import Scaler as Scaler
 from .components.snr import SnrDb as SnrDb
 from .components.split import Fold as Fold, Split as Split
+from .components.training import Features as Features, Training as Training
+from .components.tuning import TunedModel as TunedModel
 from .corpus.files import find_audio as find_audio, find_files as find_files
 from .corpus.inspection import Inspection as Inspection
 from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
-from .errors import InputError as InputError, RunError as RunError
-from .hooks import hookimpl as hookimpl
-from .options import unknown as unknown
+from .errors import InputError as InputError, RunError as RunError, unknown as unknown
 from .results.boards import Board as Board
 from .results.results import Results as Results
-from .running.workload import Workload as Workload
 from .spelling import is_missing as is_missing, plain_spelling as plain_spelling
+from .studies.workload import Workload as Workload
 from .tables.reading import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,
     Row as Row,
@@ -43,5 +42,6 @@ from .tables.reading import (
     read_text as read_text,
 )
 from .tables.values import read_time as read_time, with_decimal_points as with_decimal_points
+from .tasks.values import Prediction as Prediction
 
 __version__: str

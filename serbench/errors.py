@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -64,12 +64,13 @@ def blaming(component: str) -> Iterator[None]:
 def summary(error: BaseException) -> str:
     """An exception as one short line, with the last place in the user's own code that it passed."""
     text = shorten(" ".join(str(error).split()), 300)
-    own = [
+    places = [
         f" ({Path(frame.filename).name}, line {frame.lineno})"
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith(_NOT_THE_USERS) and "site-packages" not in frame.filename
     ]
-    return type(error).__name__ + (f": {text}" if text else "") + "".join(own[-1:])
+    described = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return described + places[-1] if places else described
 
 
 def shorten(text: str, width: int) -> str:
@@ -82,6 +83,28 @@ def nearest(word: str, valid: Iterable[str], cutoff: float = 0.55) -> str:
     if close := get_close_matches(word.casefold(), names, n=1, cutoff=cutoff):
         return f"Did you mean '{names[close[0]]}'?"
     return f"Choose from: {', '.join(names.values())}." if names else "There are none."
+
+
+def unknown(noun: str, word: str, valid: Iterable[str]) -> str:
+    """The message for a name that does not exist, with the slips of YAML syntax that lead to one."""
+    valid = list(valid)
+    if ":" in word and word.partition(":")[0] in valid:
+        remedy = "Put a space after the colon."
+    elif "," in word:
+        remedy = f"Write a list in brackets: [{word}]."
+    elif word.isdigit():
+        remedy = "If this is the end of a number, write it without a comma: 0.5, 1000."
+    else:
+        remedy = nearest(word, valid)
+    return f"unknown {noun} '{word}'. {remedy}"
+
+
+def some_of(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    """`a, b, and 7 more`."""
+    listed = separator.join(names[:most])
+    if len(names) > most:
+        return f"{listed}{separator}and {len(names) - most:,} more"
+    return listed
 
 
 def count(number: int, noun: str) -> str:

@@ -28,6 +28,11 @@ class Notices:
         if text not in self.notes:
             self.notes.append(text)
 
+    def add(self, other: "Notices") -> None:
+        self.left_out |= other.left_out
+        for text in other.notes:
+            self.note(text)
+
     def note_warnings(self, texts: Iterable[str]) -> None:
         """Warnings that differ only in their numbers make one note."""
         alike = defaultdict(list)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import SharedWorker, Study
+from support import SharedWorker, Study, drawing_figures
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -26,15 +26,29 @@ def isolated(tmp_path, monkeypatch):
 def shared_worker():
     """Starting workers would take most of the tests' time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("serbench.work.executor.LocalWorkers", SharedWorker)
+        patch.setattr("serbench.execution.executor.LocalWorkers", SharedWorker)
         yield
     SharedWorker(1).restart()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_figures():
+    """Drawing would take much of the rest. A test that looks at figures asks for them with `drawing_figures`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("serbench.reporting.outline.MOST_FIGURES", 0)
+        yield
+
+
+@pytest.fixture
+def figures():
+    with drawing_figures():
+        yield
 
 
 @pytest.fixture
 def own_workers(monkeypatch):
     """Each command starts its own, as it does for users."""
-    monkeypatch.setattr("serbench.work.executor.LocalWorkers", SharedWorker.__base__)
+    monkeypatch.setattr("serbench.execution.executor.LocalWorkers", SharedWorker.__base__)
 
 
 @pytest.fixture

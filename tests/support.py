@@ -7,6 +7,7 @@ import textwrap
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -17,11 +18,12 @@ from typer.testing import CliRunner
 
 import serbench
 from serbench.cli import app
+from serbench.components.registry import Environment, Registry
 from serbench.corpus.datasets import Datasets
 from serbench.errors import Problems
-from serbench.registry import Registry, Setting
-from serbench.session import open_session
-from serbench.work.workers import LocalWorkers
+from serbench.execution.session import open_session
+from serbench.execution.workers import LocalWorkers
+from serbench.reporting.outline import MOST_FIGURES
 from serbench_corpora.demo.studios import STUDIOS
 from serbench_corpora.demo.voice import STYLES, Voice, speak
 
@@ -149,6 +151,10 @@ def _as_if_started_here(folder, environment, function, arguments):
     return function(*arguments)
 
 
+def drawing_figures():
+    return mock.patch("serbench.reporting.outline.MOST_FIGURES", MOST_FIGURES)
+
+
 def work(results):
     """How many extractions and fits a run did."""
     return results.record["work"]["extractions_run"], results.record["work"]["fits_run"]
@@ -162,11 +168,11 @@ def measured_snr_db(clean, noisy):
 @contextmanager
 def open_datasets(data):
     """A function from a corpus as written to its members' manifests and the notices, on one set of workers."""
-    with open_session(Problems(), None, 1, None, skip_bad_audio=False) as session:
-        registry = Registry(Setting(data))
+    registry = Registry(Environment(data))
+    with open_session(registry, Problems(), None, 1, None, skip_bad_audio=False) as session:
 
         def load(written):
-            dataset = Datasets(session, registry).require(registry.choose(serbench.Corpus, written).component)
+            dataset = Datasets(session).require(registry.configure(serbench.Corpus, written).component)
             session.problems.refuse_if_any()
             return dataset.members, session.notices
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from serbench import About, Corpus, InputError, Labels, find_files, read_table
+from serbench import About, Corpus, InputError, Labels, Row, find_files, read_table
 from serbench_corpora.words import age_of, sex_of
 
 NAME = re.compile(r"(?P<actor>\d{4})_(?P<text>[A-Z]{3})_(?P<emotion>ANG|DIS|FEA|HAP|NEU|SAD)_(?P<level>LO|MD|HI|XX?)")
@@ -31,6 +31,7 @@ class CremaD(Corpus):
         citation="Cao, Cooper, Keutmann, Gur, Nenkova and Verma, IEEE Transactions on Affective Computing, 2014",
         how_to_get="With git-lfs installed, clone https://gitlab.com/cs-cooper-lab/crema-d-mirror there. It is the"
         " makers' mirror of their GitHub repository, whose download quota runs out.",
+        ranges={"rated_intensity": (0, 100)},
     )
 
     labels: Literal["acted", "voice"] = Field("acted", description="acted, or voice: the raters' vote by ear alone.")
@@ -40,16 +41,16 @@ class CremaD(Corpus):
             return None
         utterance = _utterance(path.stem)
         sex, age = self._actors.get(name["actor"], ("", ""))
-        letter = name["emotion"][0] if self.labels == "acted" else self._votes.get(utterance, "")
-        unlabelled = None if letter in EMOTIONS else "has a tied voice vote" if letter else "has no voice vote"
+        letter = name["emotion"][0] if self.labels == "acted" else self._winners.get(utterance, "")
         return Labels(
             speaker=name["actor"],
             emotion=EMOTIONS.get(letter, ""),
             utterance=utterance,
             sex=sex_of(sex),
             age=age_of(age),
-            extra={"text": name["text"], "intensity": utterance[-2:]},
-            defect=DEFECTS.get(utterance, unlabelled),
+            extra={"text": name["text"], "intensity": utterance[-2:], **self._by_ear.get(utterance, {})},
+            defect=DEFECTS.get(utterance),
+            no_emotion="has a tied voice vote" if letter else "has no voice vote",
         )
 
     @cached_property
@@ -60,15 +61,44 @@ class CremaD(Corpus):
         return known | {row["ActorID"]: (row["Sex"], row["Age"]) for row in rows}
 
     @cached_property
-    def _votes(self) -> dict[str, str]:
+    def _winners(self) -> dict[str, str]:
         if not (file := self._find("summaryTable.csv")):
             raise InputError(f"voice labels need the corpus's processedResults/summaryTable.csv under {self.path}")
         rows = read_table(file, ["FileName", "VoiceVote"])
         return {_utterance(row["FileName"]): row["VoiceVote"].upper() for row in rows}
 
+    @cached_property
+    def _by_ear(self) -> dict[str, dict[str, float]]:
+        """The votes and the mean intensity from the raters who only heard a clip.
+
+        The table has a row each for the voice, the face and both. Only its unnamed first column says which.
+        """
+        if not (file := self._find("tabulatedVotes.csv")):
+            return {}
+        rows = read_table(file, ["fileName", "meanEmoResp", *EMOTIONS], first_column="row")
+        return {_utterance(row["fileName"]): _ratings(row) for row in rows if _is_by_ear(row)}
+
     def _find(self, name: str) -> Path | None:
         root = self.path.parent if self.path.name in ("AudioWAV", "AudioMP3") else self.path
         return min(find_files(root, name), default=None)
+
+
+def _is_by_ear(row: Row) -> bool:
+    if not (number := re.fullmatch(r"[123]\d{5}", row.get("row", ""))):
+        raise InputError(
+            f"{row.where}: its first column should number the row, as in 100001. Restore the corpus's file."
+        )
+    return number[0].startswith("1")
+
+
+def _ratings(row: Row) -> dict[str, float]:
+    try:
+        votes = {f"votes_{emotion}": float(row[letter]) for letter, emotion in EMOTIONS.items()}
+        return votes | {"rated_intensity": float(row["meanEmoResp"].replace(",", "."))}
+    except ValueError:
+        raise InputError(
+            f"{row.where}: its votes and meanEmoResp should be numbers. Restore the corpus's file."
+        ) from None
 
 
 def _utterance(stem: str) -> str:

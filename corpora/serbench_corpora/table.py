@@ -1,9 +1,9 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from serbench import (
     TABLE_SUFFIXES,
@@ -13,7 +13,6 @@ from serbench import (
     InputError,
     Labels,
     Row,
-    is_missing,
     read_table,
     read_time,
     with_decimal_points,
@@ -31,6 +30,15 @@ TIME_HEADERS: dict[Column, str] = {"start": f"(start|begin|onset|offset){UNIT}",
 MOST_PROBLEMS = 20
 
 
+def _with_two_ends(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] == ends[1]:
+        raise ValueError("needs two different ends")
+    return ends
+
+
+Range = Annotated[tuple[float, float], AfterValidator(_with_two_ends)]
+
+
 class Table(Corpus):
     """Your own recordings, from a CSV, Excel, JSON Lines or Parquet table with file, emotion and speaker."""
 
@@ -40,6 +48,10 @@ class Table(Corpus):
     root: Path | None = Field(None, description="Where the table's relative paths start. Default: beside the table.")
     encoding: Encoding = None
     sheet: str | None = Field(None, description="Of a workbook that has several such tables.")
+    ranges: dict[str, Range] = Field({}, description="The ends of each rating's scale, as in {arousal: [1, 7]}.")
+
+    def rating_ranges(self) -> Mapping[str, tuple[float, float]]:
+        return self.ranges
 
     def population(self, labels: Labels) -> None:
         return None
@@ -74,12 +86,10 @@ class Table(Corpus):
         given = self.columns
         names = {role: role for role in get_args(Column) if role not in given and role not in given.values()}
         names |= {role: name for role, name in given.items() if name}
-        required: list[str | tuple[str, ...]] = [name for name in given.values() if name]
-        for role, alias in HUGGING_FACE.items():
-            if not given.get(role):
-                required.append(role if alias in given.values() else (role, alias))
-        remedy = "If it has another name, give that in `columns`, as in {columns: {emotion: mood}}."
-        rows = read_table(table, required, list(names.values()), remedy, encoding=self.encoding, sheet=self.sheet)
+        try:
+            rows = self._read(table, names, ["file"] if "emotion" in given else ["file", "emotion"])
+        except InputError:  # the emotion helps to find the header, but only some targets need it
+            rows = self._read(table, names, ["file"])
         header = list(rows[0]) if rows else []
         if "sex" not in given and "sex" not in header and "gender" in header:
             names["sex"] = "gender"
@@ -90,6 +100,15 @@ class Table(Corpus):
             for row, value in zip(rows, with_decimal_points([row[column] for row in rows]), strict=True):
                 row[column] = value
         return rows, names
+
+    def _read(self, table: Path, names: dict[Column, str], roles: list[Column]) -> list[Row]:
+        required: list[str | tuple[str, ...]] = [name for name in self.columns.values() if name]
+        for role in roles:
+            if not self.columns.get(role):
+                alias = HUGGING_FACE[role]
+                required.append(role if alias in self.columns.values() else (role, alias))
+        remedy = "If it has another name, give that in `columns`, as in {columns: {file: path}}."
+        return read_table(table, required, list(names.values()), remedy, encoding=self.encoding, sheet=self.sheet)
 
 
 def tables_in(path: Path) -> list[Path]:
@@ -134,6 +153,6 @@ def _clip(others: Row, values: dict[Column, str], finder: Finder) -> Clip:
         sex=sex_of(values.get("sex", "")),
         age=age_of(values.get("age", "")),
         extra=others,
-        defect=f"has no emotion ({others.where})" if is_missing(values.get("emotion", "")) else None,
+        no_emotion=f"has no emotion ({others.where})",
     )
     return Clip(path, labels, start, end, channel=channel)

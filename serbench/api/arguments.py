@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from serbench.benchmark.load import standalone_registry
+from serbench.components.registry import Registry
 from serbench.errors import Problems
-from serbench.registry import Registry
 
 PathLike = str | Path
 

@@ -14,7 +14,7 @@ from serbench.authoring.checking import check_all
 from serbench.authoring.scaffold import scaffold
 from serbench.authoring.schema import benchmark_schema
 from serbench.errors import InputError, Problems
-from serbench.session import open_session
+from serbench.execution.session import open_session
 
 
 def init(path: PathLike = "benchmarks.yaml") -> Path:
@@ -33,7 +33,7 @@ def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:
     """A row per component: its `kind`, `name`, `summary` and `options`. `attrs["notes"]` names any broken plugin."""
     registry = sound_registry(None, plugins)
     table = pd.DataFrame(catalogue(registry))
-    table.attrs = {"notes": registry.installed_problems}
+    table.attrs = {"notes": registry.plugins.installed_problems}
     return table
 
 
@@ -52,8 +52,11 @@ def check_plugins(
 ) -> pd.DataFrame:
     """Run the contract checks on these components, or on all: a row each, with `status` and `reason`."""
     registry = sound_registry(data, plugins)
-    with tempfile.TemporaryDirectory() as cache, open_session(Problems(), Path(cache), None, None, False) as session:
-        return pd.DataFrame(check_all(session, registry, components))
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        open_session(registry, Problems(), Path(cache), None, None, skip_bad_audio=False) as session,
+    ):
+        return pd.DataFrame(check_all(session, components))
 
 
 def assert_contract(

@@ -8,9 +8,9 @@ from typing import Any, get_args
 import pandas as pd
 
 from serbench.api.arguments import PathLike, as_path, as_paths, sound_registry
+from serbench.benchmark.chains import Condition
 from serbench.benchmark.conditions import conditions_named
 from serbench.benchmark.load import inline_value, load_benchmark, standalone_registry
-from serbench.benchmark.model import Condition
 from serbench.components.augmenter import Role
 from serbench.components.corpus import About, Corpus
 from serbench.components.features import FeatureSet
@@ -18,13 +18,12 @@ from serbench.corpus.datasets import Datasets
 from serbench.corpus.fetching import about_source, download
 from serbench.corpus.files import find_audio
 from serbench.corpus.inspection import Inspection, inspection
-from serbench.errors import InputError, Problems, blaming
-from serbench.options import unknown
-from serbench.results.tables import check_table_path, write_table
-from serbench.running.listening import write_copies
-from serbench.running.table import feature_table
-from serbench.session import open_session
-from serbench.work.executor import Progress, no_progress
+from serbench.errors import InputError, Problems, blaming, unknown
+from serbench.execution.executor import Progress, no_progress
+from serbench.execution.session import open_session
+from serbench.features.augmented_audio import write_copies
+from serbench.features.table import feature_table
+from serbench.tables.writing import check_table_path, write_table
 
 
 def fetch(
@@ -67,9 +66,9 @@ def inspect(
     """Summarise and audit a corpus. Unusable recordings are reported, not refused."""
     problems = Problems()
     registry = standalone_registry(as_path(data), map(Path, plugins), problems)
-    with open_session(problems, as_path(cache), jobs, progress, skip_bad_audio=True) as session:
+    with open_session(registry, problems, as_path(cache), jobs, progress, skip_bad_audio=True) as session:
         with problems.gathering():
-            dataset = Datasets(session, registry).require(registry.choose(Corpus, inline_value(corpus)).component)
+            dataset = Datasets(session).require(registry.configure(Corpus, inline_value(corpus)).component)
         problems.refuse_if_any()
     return inspection(dataset, session.notices)
 
@@ -95,16 +94,14 @@ def extract(
     if target := as_path(out):
         with problems.gathering():
             check_table_path(target)
-    with open_session(problems, as_path(cache), jobs, progress, skip_bad_audio) as session:
+    with open_session(registry, problems, as_path(cache), jobs, progress, skip_bad_audio) as session:
         with problems.gathering():
-            feature_set = registry.choose(FeatureSet, inline_value(features))
+            feature_set = registry.configure(FeatureSet, inline_value(features))
             with blaming(feature_set.spec.name):
                 feature_set.component.check()
         with problems.gathering():
             dataset = (
-                Datasets(session, registry)
-                .require(registry.choose(Corpus, inline_value(corpus)).component)
-                .unless_empty()
+                Datasets(session).require(registry.configure(Corpus, inline_value(corpus)).component).unless_empty()
             )
         problems.refuse_if_any()
         table = feature_table(session, dataset, feature_set)
@@ -137,7 +134,9 @@ def augment(
         conditions = conditions_named(condition, benchmark.conditions)
     if role not in get_args(Role):
         problems.add(unknown("role", role, get_args(Role)))
-    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+    with open_session(
+        benchmark.registry, problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio
+    ) as session:
         written = write_copies(session, conditions, as_paths(audio), Path(out).expanduser(), benchmark.seed, role)
     written.attrs = session.notices.as_record()
     return written

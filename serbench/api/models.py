@@ -9,15 +9,15 @@ import pandas as pd
 from serbench.api.arguments import PathLike, as_names, as_path, as_paths
 from serbench.benchmark.load import data_folder, parse_benchmark, standalone_registry
 from serbench.errors import Problems
+from serbench.execution.executor import Progress
+from serbench.execution.session import open_session
 from serbench.models.choosing import benchmark_source, choose_combination
 from serbench.models.file import ModelFile
 from serbench.models.predicting import predict_files
 from serbench.models.training import train_model
 from serbench.results.columns import RECORD
 from serbench.results.results import Results
-from serbench.results.tables import check_new_file, check_table_path, new_file, write_table
-from serbench.session import open_session
-from serbench.work.executor import Progress
+from serbench.tables.writing import check_new_file, check_table_path, new_file, write_table
 
 
 def train(
@@ -51,7 +51,9 @@ def train(
     source = benchmark_source(results.record, combination)
     defaults = results.record["benchmark"]["defaults"]
     benchmark = parse_benchmark(source, results.folder / RECORD, as_path(data), (), problems, defaults)
-    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
+    with open_session(
+        benchmark.registry, problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio
+    ) as session:
         content = train_model(session, benchmark, combination, results.record)
     with new_file(target) as partial:
         partial.write_bytes(content)
@@ -71,7 +73,7 @@ def predict(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """Label recordings, or folders of them: a row each, with `file`, `predicted` and a score per emotion.
+    """Label recordings, or folders of them: a row each, with `file`, and `predicted` and its scores or the ratings.
 
     `trust` names packages, such as xgboost, whose objects the model may hold. `attrs` has `left_out` and `notes`.
     """
@@ -81,8 +83,8 @@ def predict(
     if target := as_path(out):
         with problems.gathering():
             check_table_path(target)
-    with open_session(problems, as_path(cache), jobs, progress, skip_bad_audio) as session:
-        table = predict_files(session, registry, file, as_paths(audio), as_names(trust))
+    with open_session(registry, problems, as_path(cache), jobs, progress, skip_bad_audio) as session:
+        table = predict_files(session, file, as_paths(audio), as_names(trust))
     table.attrs = session.notices.as_record()
     if target:
         write_table(table.set_index("file"), target)

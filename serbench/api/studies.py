@@ -7,21 +7,21 @@ import pandas as pd
 
 from serbench.api.arguments import PathLike, as_names, as_path
 from serbench.benchmark.load import load_benchmark
-from serbench.cache import upkeep
-from serbench.cache.store import Store
-from serbench.cache.upkeep import CacheUsage
 from serbench.errors import Problems, RunError
+from serbench.execution.cache import upkeep
+from serbench.execution.cache.store import Store
+from serbench.execution.cache.upkeep import CacheUsage
+from serbench.execution.executor import Executor, Progress
+from serbench.execution.session import open_session
 from serbench.notices import Notices
-from serbench.planning.plan import make_plan
 from serbench.reporting.write import write_report
 from serbench.results.differences import differences
-from serbench.results.folder import check_out, filling, make_folder
 from serbench.results.results import Results
-from serbench.results.tables import check_table_path, write_table
-from serbench.running.run import Stopwatch, run_plan
-from serbench.running.workload import Workload, workload
-from serbench.session import open_session
-from serbench.work.executor import Executor, Progress
+from serbench.studies.folder import check_out, filling, make_folder
+from serbench.studies.prepare import prepare_plan
+from serbench.studies.run import Stopwatch, run_plan
+from serbench.studies.workload import Workload, workload
+from serbench.tables.writing import check_table_path, write_table
 
 
 def run(
@@ -44,9 +44,11 @@ def run(
     if target := as_path(out):
         with problems.gathering():
             check_out(target)
-    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio, scheduler) as session:
+    with open_session(
+        benchmark.registry, problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio, scheduler
+    ) as session:
         with watch.timing("planning"):
-            planned = make_plan(session, benchmark)
+            planned = prepare_plan(session, benchmark)
         folder = make_folder(target, Path(path).stem, watch.started)
         with filling(folder, keep_empty=bool(target)) as scratch:
             results = run_plan(session, planned, scratch, watch)
@@ -66,8 +68,10 @@ def plan(
     """Check a benchmark file and its data as `run` does, and return the work that a run would do."""
     problems = Problems()
     benchmark = load_benchmark(Path(path), as_path(data), as_names(only), problems)
-    with open_session(problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio) as session:
-        return workload(session, make_plan(session, benchmark))
+    with open_session(
+        benchmark.registry, problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio
+    ) as session:
+        return workload(session, prepare_plan(session, benchmark))
 
 
 def report(

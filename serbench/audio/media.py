@@ -15,7 +15,7 @@ import av
 import numpy as np
 
 from serbench.audio.samples import AudioError, Decoded, at_full_scale, check_size
-from serbench.reads import file_stamp
+from serbench.stamps import file_stamp
 
 # FFmpeg also reads playlists, which lead to other files and to addresses. These formats hold their own sound.
 FORMATS = (
@@ -118,7 +118,11 @@ class _Track:
     def __init__(self, path: str) -> None:
         self._file = open(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")  # noqa: PTH123, SIM115
         self._container: Any = None
-        self._container = av.open(self._file, container_options=_SAFELY, metadata_errors="ignore")
+        try:
+            self._container = av.open(self._file, container_options=_SAFELY)
+        except UnicodeDecodeError:  # in a tag. Only the versions of PyAV that raise this have the option
+            self._file.seek(0)
+            self._container = av.open(self._file, container_options=_SAFELY, metadata_errors="ignore")
         tracks = [stream for stream in self._container.streams.audio if stream.codec_context]
         if not tracks:
             raise AudioError("has no sound track that can be decoded")

@@ -3,11 +3,11 @@
 import inspect
 from typing import Any
 
-from serbench import hooks
+from serbench.components import hooks
 from serbench.components.base import Component
 from serbench.components.corpus import Corpus
-from serbench.options import as_text
-from serbench.registry import Registry
+from serbench.components.options import as_text
+from serbench.components.registry import Registry
 
 
 def catalogue(registry: Registry) -> list[dict[str, Any]]:

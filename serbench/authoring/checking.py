@@ -6,36 +6,32 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from serbench import hooks
 from serbench.authoring.contracts import CONTRACTS, Breach
 from serbench.authoring.samples import write_data
 from serbench.benchmark.load import inline_value
+from serbench.components import hooks
 from serbench.components.base import Component
 from serbench.components.corpus import Corpus
+from serbench.components.options import name_and_options
+from serbench.components.registry import Registry
 from serbench.corpus.scanning import AbsentCorpus
-from serbench.errors import InputError, Problems, summary
-from serbench.options import name_and_options, unknown
-from serbench.registry import Registry
-from serbench.session import Session
+from serbench.errors import InputError, Problems, summary, unknown
+from serbench.execution.session import Session
 
 
-def check_all(session: Session, registry: Registry, wanted: Sequence[str | dict[str, Any]]) -> list[dict[str, str]]:
+def check_all(session: Session, wanted: Sequence[str | dict[str, Any]]) -> list[dict[str, str]]:
     """A record per component: its `kind`, `name`, `status` (ok, failed or skipped) and `reason`."""
+    registry = session.registry
     components = list(_components(registry, wanted))
-    rows = [] if wanted else [("plugin", "", "failed", problem) for problem in registry.installed_problems]
+    rows = [] if wanted else [("plugin", "", "failed", problem) for problem in registry.plugins.installed_problems]
     with tempfile.TemporaryDirectory() as folder:
         write_data(Path(folder))
         for kind, name, options in components:
             # Options that the user gave, and corpora, start at the user's data folder.
-            own = registry if options or kind is Corpus else registry.with_data(Path(folder))
+            with_data = registry if options or kind is Corpus else registry.with_data(Path(folder))
             written = {name: options or dict(registry.classes[kind][name].example)}
-            rows.append(
-                (
-                    hooks.NOUNS[kind],
-                    name,
-                    *_verdict(replace(session, problems=Problems()), own, kind, written, bool(options)),
-                )
-            )
+            fresh = replace(session, registry=with_data, problems=Problems())
+            rows.append((hooks.NOUNS[kind], name, *_verdict(fresh, kind, written, given=bool(options))))
     return [dict(zip(("kind", "name", "status", "reason"), row, strict=True)) for row in rows]
 
 
@@ -47,20 +43,22 @@ def _components(
         yield from ((kind, name, {}) for kind, name in known)
     for written in wanted:
         name, options = name_and_options(inline_value(written), "component")
-        if not (kinds := [kind for kind, own in known if own == name]):
-            raise InputError(unknown("component", name, (own for _, own in known)), *registry.installed_problems)
+        if not (kinds := [kind for kind, other in known if other == name]):
+            raise InputError(
+                unknown("component", name, (other for _, other in known)), *registry.plugins.installed_problems
+            )
         yield from ((kind, name, options) for kind in kinds)
 
 
-def _verdict(session: Session, registry: Registry, kind: type[Component], written: Any, given: bool) -> tuple[str, str]:
+def _verdict(session: Session, kind: type[Component], written: Any, given: bool) -> tuple[str, str]:
     try:
-        choice = registry.choose(kind, written)
-        choice.component.check()
+        configured = session.registry.configure(kind, written)
+        configured.component.check()
     except InputError as error:  # it needs options, an extra or a download
         return "failed" if given else "skipped", str(error)
     try:
-        session.keys.of(choice.component)
-        CONTRACTS[kind](session, registry, choice)
+        session.keys.of(configured.component)
+        CONTRACTS[kind](session, configured)
     except AbsentCorpus:
         return "skipped", "its files are not in the data folder"
     except (Breach, InputError) as breach:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,23 @@ import numpy as np
 from serbench.authoring import samples
 from serbench.components.augmenter import Augmenter, Batch, Draw
 from serbench.components.base import Component, defines
-from serbench.components.classifier import Classifier, Features
+from serbench.components.classifier import Classifier
+from serbench.components.configured import Configured
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
+from serbench.components.training import Features
 from serbench.corpus.datasets import Datasets
+from serbench.corpus.manifest import COLUMNS
 from serbench.corpus.sounds import sound_files
 from serbench.errors import summary
+from serbench.execution.session import Session
+from serbench.features.augmenting import ComponentFailure, finite_array
+from serbench.features.probe import probe_clips
+from serbench.fitting.job import Failure, predictions
 from serbench.planning.folds import draw_folds
-from serbench.registry import Choice, Registry
-from serbench.session import Session
-from serbench.work.augmenting import ComponentFailure, finite_array
-from serbench.work.fitting import Failure, predictions
-from serbench.work.probing import probe_clips
+from serbench.tasks.kinds import TASKS
+from serbench.tasks.values import TaskKind
 
 
 class Breach(Exception):
@@ -51,8 +56,8 @@ def _on_clips(name: str, function: Callable[[np.ndarray], Any], dimensions: int)
     return list(results.values())
 
 
-def _feature_set(session: Session, registry: Registry, choice: Choice[FeatureSet]) -> None:
-    features, name = choice.component, choice.spec.name
+def _feature_set(session: Session, configured: Configured[FeatureSet]) -> None:
+    features, name = configured.component, configured.spec.name
     batched = defines(features, "extract_batch")
     vectors = _on_clips(name, (lambda clip: features.extract_batch([clip])[0]) if batched else features.extract, 1)
     _require(len(set(map(len, vectors))) == 1, "its vectors differ in length from clip to clip")
@@ -66,61 +71,67 @@ def _feature_set(session: Session, registry: Registry, choice: Choice[FeatureSet
         _require(len(widths) == 1, "its frames differ in width from clip to clip")
 
 
-def _augmenter(session: Session, registry: Registry, choice: Choice[Augmenter]) -> None:
-    augmenter, chosen = choice.component, None
+def _augmenter(session: Session, configured: Configured[Augmenter]) -> None:
+    augmenter, chosen = configured.component, None
     for role in ("train", "test") if defines(augmenter, "choose") else ():
         batches = (Batch(role, range(5), np.random.default_rng(0), partial(sound_files, session)) for _ in range(2))
         first, second = (list(augmenter.choose(batch)) for batch in batches)
         _require(len(first) == 5, "it does not choose once for each clip")
         _require(session.keys.of(first) == session.keys.of(second), "it chooses differently from the same seeds")
         chosen = first[0]
-    _on_clips(choice.spec.name, lambda clip: augmenter.apply(clip, Draw(np.random.default_rng(0), 10, chosen)), 1)
+    _on_clips(configured.spec.name, lambda clip: augmenter.apply(clip, Draw(np.random.default_rng(0), 10, chosen)), 1)
 
 
-def _classifier(session: Session, registry: Registry, choice: Choice[Classifier]) -> None:
-    for emotions in (2, 3):
-        original, results = samples.training(emotions), []
-        if not choice.component.wants_frames():
-            original = replace(original, features=Features(original.features.vectors))
-        for training in (copy.deepcopy(original), copy.deepcopy(original)):
-            model = choice.component.fit(training, 0)
-            try:
-                results.append(
-                    predictions(choice.spec.name, model, training.features, samples.EMOTIONS[:emotions].tolist())
-                )
-                alone = predictions(
-                    choice.spec.name, model, training.features.take(np.arange(1)), samples.EMOTIONS[:emotions].tolist()
-                )
-            except Failure as failure:
-                raise Breach(failure.reason) from None
-            unchanged = np.array_equal(training.features.vectors, original.features.vectors)
-            _require(unchanged and np.array_equal(training.emotions, original.emotions), "it changes its input")
-            _require(
-                np.allclose(alone[1], results[-1][1][:1], atol=1e-3), "a clip's scores depend on the other test clips"
-            )
-        _require(all(map(np.array_equal, *results)), "it predicts differently from the same seed")
+def _classifier(session: Session, configured: Configured[Classifier]) -> None:
+    tasks = [task.kind for task in TASKS.values() if configured.component.learns_task(task.kind)]
+    _require(tasks, "it learns no task")
+    for task, names in product(tasks, (2, 3)):
+        first, second = (_fit_and_predict(configured, task, names) for _ in range(2))
+        _require(all(map(np.array_equal, first, second)), "it predicts differently from the same seed")
 
 
-def _split(session: Session, registry: Registry, choice: Choice[Split]) -> None:
-    pool = samples.pool(3 if choice.component.across_corpora else 1)
-    draw_folds(pool, choice, 0, session.notices)
-    tables = [pool.for_split() for _ in range(2)]
+def _fit_and_predict(configured: Configured[Classifier], task: TaskKind, names: int) -> tuple[np.ndarray, np.ndarray]:
+    original = samples.training(task, names)
+    if not configured.component.wants_frames():
+        original = replace(original, features=Features(original.features.vectors))
+    training = copy.deepcopy(original)
+    predict = partial(predictions, configured.spec.name, configured.component.fit(training, 0))
+    try:
+        labels, scores = predict(training.features, task, original.names.tolist())
+        _, scores_alone = predict(training.features.take(np.arange(1)), task, original.names.tolist())
+    except Failure as failure:
+        raise Breach(failure.reason) from None
+    same_features = np.array_equal(training.features.vectors, original.features.vectors)
+    same_targets = np.array_equal(training.emotions, original.emotions) and np.array_equal(
+        training.targets, original.targets
+    )
+    _require(same_features and same_targets, "it changes its input")
+    _require(np.allclose(scores_alone, scores[:1], atol=1e-3), "a clip's scores depend on the other test clips")
+    return labels, scores
+
+
+def _split(session: Session, configured: Configured[Split]) -> None:
+    clips = samples.labelled_clips(3 if configured.component.across_corpora else 1)
+    draw_folds(clips, configured, 0)
+    tables = [clips.for_split() for _ in range(2)]
     first, second = (
-        [np.asarray(side).tolist() for fold in choice.component.split(own, 0) for side in fold] for own in tables
+        [np.asarray(side).tolist() for fold in configured.component.split(table, 0) for side in fold]
+        for table in tables
     )
     _require(first == second, "it draws different folds from the same seed")
-    _require(tables[0].equals(pool.for_split()), "it changes its input")
+    _require(tables[0].equals(clips.for_split()), "it changes its input")
 
 
-def _corpus(session: Session, registry: Registry, choice: Choice[Corpus]) -> None:
-    first, second = (Datasets(session, registry).require(choice.component).unless_empty().clips for _ in range(2))
+def _corpus(session: Session, configured: Configured[Corpus]) -> None:
+    first, second = (Datasets(session).require(configured.component).unless_empty().clips for _ in range(2))
     session.problems.refuse_if_any()
     _require(first.equals(second), "it gives two different manifests of the same files")
-    _require((first["emotion"] != "").all(), "it gives a clip no emotion")
-    _require(first["emotion"].nunique() > 1, "it finds only one emotion")
+    emotions = set(first["emotion"]) - {""}
+    _require(emotions or len(first.columns) > len(COLUMNS), "it gives no clip an emotion, or a column of its own")
+    _require(len(emotions) != 1, "it finds only one emotion")
 
 
-CONTRACTS: dict[type[Component], Callable[[Session, Registry, Choice[Any]], None]] = {
+CONTRACTS: dict[type[Component], Callable[[Session, Configured[Any]], None]] = {
     Corpus: _corpus,
     Augmenter: _augmenter,
     FeatureSet: _feature_set,

@@ -7,30 +7,40 @@ import numpy as np
 import pandas as pd
 
 from serbench.audio.samples import RATE
-from serbench.components.classifier import Features, Training
 from serbench.components.corpus import About
-from serbench.corpus.datasets import Dataset
+from serbench.components.training import Features, Training, TrainingLabels
+from serbench.corpus.dataset import Dataset
 from serbench.corpus.manifest import COLUMNS, Manifest
-from serbench.planning.pools import Pool
+from serbench.planning.clips import LabelledClips
+from serbench.tasks.categories import Categories
+from serbench.tasks.kinds import TASKS
+from serbench.tasks.values import Targets, TaskKind
 
-EMOTIONS = np.array(["anger", "fear", "neutral"])
+EMOTIONS = ("anger", "fear", "neutral")
 
 
-def training(emotions: int) -> Training:
+def training(task: TaskKind, names: int) -> Training:
     """Six speakers' clips, twice over, with frames and a constant column."""
-    rng, recordings = np.random.default_rng(0), np.tile(np.arange(60), 2)
-    labels = recordings % emotions
-    frames = [(rng.standard_normal((10 + row % 7, 4)) + label).astype(np.float32) for row, label in enumerate(labels)]
-    vectors = np.column_stack([[own.mean(axis=0) for own in frames], np.ones(len(frames))]).astype(np.float32)
-    return Training(Features(vectors, frames), EMOTIONS[labels], recordings, recordings // 10)
+    rng, recordings = np.random.default_rng(0), np.arange(60)
+    classes = recordings % names
+    frames = [
+        (rng.standard_normal((10 + row % 7, 4)) + label).astype(np.float32)
+        for row, label in enumerate(np.tile(classes, 2))
+    ]
+    vectors = np.column_stack([[clip.mean(axis=0) for clip in frames], np.ones(len(frames))]).astype(np.float32)
+    shares = 0.7 * np.eye(names)[classes] + 0.3 * rng.dirichlet(np.ones(names), len(classes))
+    targets = Targets(EMOTIONS[:names], shares if TASKS[task].scores_are_answers else classes)
+    labels = TrainingLabels(task, targets, recordings, recordings // 10)
+    return labels.training(Features(vectors, frames), TASKS[task].default_metric.name)
 
 
-def pool(corpora: int) -> Pool:
+def labelled_clips(corpora: int) -> LabelledClips:
     manifests = [_manifest(f"corpus{number}") for number in range(corpora)]
     datasets = [Dataset(manifest.name, (manifest,), np.arange(len(manifest.clips))) for manifest in manifests]
     table = pd.concat([dataset.clips for dataset in datasets], ignore_index=True)
     corpus, row = np.divmod(np.arange(len(table)), len(table) // corpora)
-    return Pool(datasets, table, corpus, corpus, row, np.arange(len(table)), "none")
+    targets = Targets(EMOTIONS, table["emotion"].map(EMOTIONS.index).to_numpy(int))
+    return LabelledClips(datasets, table, Categories(), targets, corpus, corpus, row, np.arange(len(table)))
 
 
 def write_data(folder: Path) -> None:

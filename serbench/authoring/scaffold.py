@@ -7,9 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from serbench.errors import InputError
-from serbench.options import unknown
-from serbench.registry import Registry
+from serbench.components.registry import Registry
+from serbench.errors import InputError, unknown
 
 KINDS = ("corpus", "augmenter", "features", "classifier", "split")
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
+from serbench.components.options import Place
 from serbench.errors import InputError, Problems
-from serbench.options import Place
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 30
@@ -87,7 +87,7 @@ class Document:
         """A mapping's own entries, over any that `<<` merges in."""
         self._values += len(node.value)
         self._check_limits(depth)
-        own: dict[str, tuple[int, yaml.Node]] = {}
+        direct: dict[str, tuple[int, yaml.Node]] = {}
         merged: dict[str, tuple[int, yaml.Node]] = {}
         for key_node, value in node.value:
             line = key_node.start_mark.line + 1
@@ -96,13 +96,13 @@ class Document:
             elif (key := key_node.value.strip()) == "<<":
                 for source in self._merge_sources(value):
                     merged = self._entries(source, depth + 1) | merged
-            elif key in own:
+            elif key in direct:
                 self.problems.add(
-                    f"{self.name}, line {line}: '{key}' is given twice (first on line {own[key][0]}). Keep one."
+                    f"{self.name}, line {line}: '{key}' is given twice (first on line {direct[key][0]}). Keep one."
                 )
             else:
-                own[key] = (line, value)
-        return merged | own
+                direct[key] = (line, value)
+        return merged | direct
 
     def _merge_sources(self, node: yaml.Node) -> Iterator[yaml.MappingNode]:
         for source in node.value if isinstance(node, yaml.SequenceNode) else [node]:

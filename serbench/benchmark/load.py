@@ -3,23 +3,15 @@
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
-from pydantic import Field
-
-from serbench.benchmark.conditions import read_conditions
+from serbench.benchmark.definition import Benchmark, BenchmarkKeys
 from serbench.benchmark.document import MOST_BYTES, Document
-from serbench.benchmark.experiments import read_experiment
-from serbench.benchmark.model import Benchmark
+from serbench.benchmark.keys import Reading, read_keys, values_of
 from serbench.benchmark.reader import Value
-from serbench.components.base import Component
-from serbench.errors import InputError, Problems
-from serbench.options import unknown
-from serbench.registry import Registry, Setting
-
-KEYS = ("seed", "data", "skip_bad_audio", "plugins", "conditions", "experiments")
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
-C = TypeVar("C", bound=Component)
+from serbench.components.configured import Environment
+from serbench.components.registry import Registry
+from serbench.errors import InputError, Problems, unknown
 
 
 def load_benchmark(file: Path, data: Path | None, only: Collection[str] | None, problems: Problems) -> Benchmark:
@@ -45,51 +37,44 @@ def parse_benchmark(
 ) -> Benchmark:
     document = Document(source, str(file), problems)
     root = Value(document, document.value)
-    keys = root.mapping(KEYS)
+    values = values_of(BenchmarkKeys, root)
+    registry = _registry(values, file, data, defaults or {})
+    if only is None:
+        del values["experiments"]
+    elif isinstance(root.data, dict | None) and not values["experiments"].data:
+        values["experiments"].fault("there are no experiments. `serbench init` writes an example.")
+    keys = read_keys(BenchmarkKeys, values, Reading(registry, {}))
+    benchmark = Benchmark.model_construct(file=absolute(file), registry=registry, **keys)
+    if not only:
+        return benchmark
+    names = [experiment.name for experiment in benchmark.experiments]
+    for name in only:
+        if name not in names:
+            problems.add(f"--only: {unknown('experiment', name, names)}")
+    return benchmark.with_only([experiment for experiment in benchmark.experiments if experiment.name in only])
 
-    def setting(key: str, annotation: Any, default: Any) -> Any:
-        return keys[key].typed(annotation, default) if key in keys else default
 
+def _registry(values: dict[str, Value], file: Path, data: Path | None, defaults: dict[str, Any]) -> Registry:
     def beside(text: str) -> Path:
         return absolute(file.parent / Path(text.replace("\\", "/")).expanduser())
 
-    listed = keys["plugins"].items(may_be_empty=True) if "plugins" in keys else []
+    listed = values["plugins"].items(may_be_empty=True)
     plugin_files = {beside(name): item for item in listed if (name := item.typed(str, ""))}
-    registry = Registry(
-        Setting(data_folder(data, beside(setting("data", str, "."))), tuple(plugin_files), defaults or {})
-    )
-    for path, messages in registry.file_problems.items():
+    folder = data_folder(data, beside(values["data"].typed(str, ".")))
+    registry = Registry(Environment(folder, tuple(plugin_files), defaults))
+    for path, messages in registry.plugins.file_problems.items():
         for message in messages:
             plugin_files[path].fault(message)
-
-    conditions = read_conditions(keys.get("conditions"), registry)
-    written = keys["experiments"].mapping() if "experiments" in keys and only is not None else {}
-    if (
-        only is not None
-        and not written
-        and isinstance(root.data, dict | None)
-        and not (root.data or {}).get("experiments")
-    ):
-        keys.get("experiments", root).fault("there are no experiments. `serbench init` writes an example.")
-    experiments = [read_experiment(value, registry, conditions) for value in written.values()]
-    for name in only or ():
-        if name not in written:
-            problems.add(f"--only: {unknown('experiment', name, written)}")
-    return Benchmark(
-        file=absolute(file),
-        registry=registry,
-        seed=setting("seed", Seed, 0),
-        skip_bad_audio=setting("skip_bad_audio", bool, False),
-        conditions=conditions,
-        experiments=tuple(experiment for experiment in experiments if not only or experiment.name in only),
-    )
+    return registry
 
 
 def standalone_registry(
     data: Path | None, plugin_files: Iterable[Path], problems: Problems, defaults: dict[str, Any] | None = None
 ) -> Registry:
     """The registry for a command that has no benchmark file."""
-    registry = Registry(Setting(data_folder(data, Path("data")), tuple(map(absolute, plugin_files)), defaults or {}))
+    registry = Registry(
+        Environment(data_folder(data, Path("data")), tuple(map(absolute, plugin_files)), defaults or {})
+    )
     for message in registry.problems():
         problems.add(message)
     return registry

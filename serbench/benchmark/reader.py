@@ -7,10 +7,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from serbench.benchmark.document import Document
 from serbench.components.base import Component
-from serbench.errors import InputError
-from serbench.grids import expand
-from serbench.options import ComponentError, Place, expectation, shown, unknown
-from serbench.registry import Choice, Registry
+from serbench.components.configured import Configured
+from serbench.components.grids import expand
+from serbench.components.options import ComponentError, Place, expectation, shown
+from serbench.components.registry import Registry
+from serbench.errors import InputError, unknown
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Component)
@@ -83,10 +84,10 @@ class Value:
         for data, settings in combinations:
             yield Value(self.document, data, self.place), settings
 
-    def choice(self, registry: Registry, kind: type[C]) -> Choice[C] | None:
+    def component(self, registry: Registry, kind: type[C]) -> Configured[C] | None:
         """The component written here, or None after a fault."""
         try:
-            return registry.choose(kind, self.data)
+            return registry.configure(kind, self.data)
         except ComponentError as error:
             for fault in error.faults:
                 self.document.fault((*self.place, *fault.place), fault.message)

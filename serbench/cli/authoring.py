@@ -31,7 +31,7 @@ def init(file: Annotated[Path, typer.Argument(metavar="[FILE]", help="A new file
 def list_components(plugins: Plugins = None) -> None:
     """List the components and their options."""
     with reporting() as console:
-        from serbench.terminal.catalogue import print_catalogue
+        from serbench.cli.printing.catalogue import print_catalogue
 
         print_catalogue(console, serbench.list_components(plugins or ()))
 
@@ -71,7 +71,7 @@ def check_plugins(
 ) -> None:
     """Run the contract checks on components."""
     with reporting() as console:
-        from serbench.terminal.checks import print_checks
+        from serbench.cli.printing.checks import print_checks
 
         print_checks(console, checks := serbench.check_plugins(*names or (), plugins=plugins or (), data=data))
     raise typer.Exit(int((checks["status"] == "failed").any()))

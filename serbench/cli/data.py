@@ -31,7 +31,7 @@ def fetch(
 ) -> None:
     """Download an open corpus, or say how to get it."""
     with reporting() as console:
-        from serbench.terminal.progress import show_progress
+        from serbench.cli.printing.progress import show_progress
 
         announced = []
 
@@ -51,8 +51,8 @@ def inspect(
 ) -> None:
     """Summarise and audit a corpus."""
     with reporting() as console:
-        from serbench.terminal.inspection import print_inspection
-        from serbench.terminal.progress import show_progress
+        from serbench.cli.printing.inspection import print_inspection
+        from serbench.cli.printing.progress import show_progress
 
         found = serbench.inspect(
             corpus, data=data, plugins=plugins or (), cache=cache, jobs=jobs, progress=show_progress
@@ -74,11 +74,11 @@ def extract(
 ) -> None:
     """Write a corpus's features as a table."""
     with reporting() as console:
+        from serbench.cli.printing.notices import print_notices
+        from serbench.cli.printing.progress import show_progress
         from serbench.notices import Notices
-        from serbench.results.boards import corpus_title
-        from serbench.terminal.console import text
-        from serbench.terminal.notices import print_notices
-        from serbench.terminal.progress import show_progress
+        from serbench.reporting.terminal import text
+        from serbench.reporting.wording import corpus_title
 
         table = serbench.extract(
             corpus,
@@ -111,11 +111,11 @@ def augment(
 ) -> None:
     """Write audio under a condition, to listen to."""
     with reporting() as console:
+        from serbench.cli.printing.notices import print_notices
+        from serbench.cli.printing.progress import show_progress
         from serbench.errors import count
         from serbench.notices import Notices
-        from serbench.terminal.console import text
-        from serbench.terminal.notices import print_notices
-        from serbench.terminal.progress import show_progress
+        from serbench.reporting.terminal import text
 
         written = serbench.augment(
             file,

@@ -38,8 +38,8 @@ def train(
 ) -> None:
     """Fit a run's leader on all its data, and save it."""
     with reporting() as console:
-        from serbench.terminal.predictions import print_trained
-        from serbench.terminal.progress import show_progress
+        from serbench.cli.printing.predictions import print_trained
+        from serbench.cli.printing.progress import show_progress
 
         about = serbench.train(
             run,
@@ -74,11 +74,11 @@ def predict(
 ) -> None:
     """Label recordings with a saved model."""
     with reporting() as console:
+        from serbench.cli.printing.notices import print_notices
+        from serbench.cli.printing.predictions import print_predictions
+        from serbench.cli.printing.progress import show_progress
         from serbench.errors import count
         from serbench.notices import Notices
-        from serbench.terminal.notices import print_notices
-        from serbench.terminal.predictions import print_predictions
-        from serbench.terminal.progress import show_progress
 
         table = serbench.predict(
             model,

@@ -50,12 +50,12 @@ SkipBadAudio = Annotated[bool, typer.Option("--skip-bad-audio", help="Leave unus
 @contextmanager
 def reporting() -> Iterator["Console"]:
     """The console for results. Refusals and errors become a short message and an exit status."""
-    from serbench.work.workers import collect_rarely
+    from serbench.execution.workers import collect_rarely
 
     collect_rarely()
     atexit.register(gc.freeze)  # which spares a last collection of every imported module
-    from serbench.terminal.console import console, text
-    from serbench.terminal.notices import print_refusal
+    from serbench.cli.printing.notices import print_refusal
+    from serbench.reporting.terminal import console, text
 
     try:
         yield console()

@@ -35,8 +35,8 @@ def run(
 ) -> None:
     """Run a benchmark and print its leaderboards."""
     with reporting() as console:
-        from serbench.terminal.leaderboard import print_results
-        from serbench.terminal.progress import show_progress
+        from serbench.cli.printing.progress import show_progress
+        from serbench.cli.printing.results import print_results
 
         results = serbench.run(
             file,
@@ -56,8 +56,8 @@ def run(
 def plan(file: File, data: Data = None, cache: Cache = None, jobs: Jobs = None, only: Only = None) -> None:
     """Check a benchmark and show the work to do."""
     with reporting() as console:
-        from serbench.terminal.progress import show_progress
-        from serbench.terminal.workload import print_workload
+        from serbench.cli.printing.progress import show_progress
+        from serbench.cli.printing.workload import print_workload
 
         workload = serbench.plan(file, data=data, cache=cache, jobs=jobs, only=only or (), progress=show_progress)
         print_workload(console, workload)
@@ -71,8 +71,8 @@ def report(
 ) -> None:
     """Rebuild a run's report, tables and figures."""
     with reporting() as console:
-        from serbench.terminal.leaderboard import print_results
-        from serbench.terminal.progress import show_progress
+        from serbench.cli.printing.progress import show_progress
+        from serbench.cli.printing.results import print_results
 
         print_results(console, serbench.report(run, out=out, jobs=jobs, progress=show_progress), out)
 
@@ -85,7 +85,7 @@ def compare(
 ) -> None:
     """Show paired differences between two runs."""
     with reporting() as console:
-        from serbench.terminal.differences import print_differences
+        from serbench.cli.printing.differences import print_differences
 
         print_differences(console, serbench.compare(first, second, out=out))
 

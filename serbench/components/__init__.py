@@ -1,1 +1,1 @@
-"""The five kinds of component: what a plugin subclasses, and the values that it is handed."""
+"""All that a plugin sees: the kinds of component, their options, the hooks and the registry."""

@@ -2,7 +2,8 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -18,6 +19,14 @@ from pydantic import (
 )
 
 from serbench.errors import InputError
+
+
+@dataclass(frozen=True)
+class OptionContext:
+    """What options are read against: the `data` folder, and how to `make` a component of a kind from its name."""
+
+    data: Path
+    make: Callable[[type[Any], Any], "Component"]
 
 
 class Component(BaseModel):
@@ -60,8 +69,9 @@ class Component(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _by_name(cls, value: Any, handler: ModelWrapValidatorHandler[Any], info: ValidationInfo) -> Any:
-        if info.context and Component in cls.__bases__ and not isinstance(value, Component):
-            return info.context.choose(cls, value).component
+        is_a_kind = Component in cls.__bases__
+        if isinstance(info.context, OptionContext) and is_a_kind and not isinstance(value, Component):
+            return info.context.make(cls, value)
         return handler(value)
 
     @field_validator("*", mode="wrap")
@@ -70,11 +80,11 @@ class Component(BaseModel):
         parsed = handler(value)
         if isinstance(value, bool) and not isinstance(parsed, bool):  # pydantic would read `true` as 1
             raise ValueError(f"should not be {str(value).lower()}")
-        return _anchored(parsed, info.context.data) if info.context else parsed
+        return _anchored(parsed, info.context.data) if isinstance(info.context, OptionContext) else parsed
 
 
 def _folder_or_name(value: Any, info: ValidationInfo) -> Any:
-    data = info.context.data if info.context else Path()
+    data = info.context.data if isinstance(info.context, OptionContext) else Path()
     return Path(value) if isinstance(value, str) and _anchored(Path(value), data).exists() else value
 
 
@@ -89,6 +99,14 @@ def leaves(value: Any) -> Iterator[Any]:
             yield from leaves(item)
     else:
         yield value
+
+
+def nested(component: Component) -> Iterator[Component]:
+    """A component, and those in its options at any depth."""
+    yield component
+    for value in leaves(dict(component)):
+        if isinstance(value, Component):
+            yield from nested(value)
 
 
 def _anchored(value: Any, data: Path) -> Any:

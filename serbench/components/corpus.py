@@ -21,7 +21,10 @@ class Download:
 
 @dataclass(frozen=True)
 class About:
-    """The facts of a corpus. `clips` is the size of the whole corpus; any other count is reported."""
+    """The facts of a corpus. `clips` is the size of the whole corpus; any other count is reported.
+
+    `ranges` has each rating's value at the low end of its scale and at the high end.
+    """
 
     language: str = ""
     clips: int | None = None
@@ -31,6 +34,7 @@ class About:
     how_to_get: str = ""
     download: Download | None = None
     synthetic: bool = False
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def remedy(self) -> str:
@@ -45,8 +49,9 @@ class Labels:
     """What is known of one utterance.
 
     `utterance` defaults to the file's stem. `speaker` is None if unknown, which rules out speaker-independent splits.
-    `sex` is `female`, `male` or the corpus's own word. `extra` adds manifest columns. A `defect` is the reason to leave
-    the utterance out.
+    `sex` is `female`, `male` or the corpus's own word. `extra` adds manifest columns, such as ratings and the counts
+    `votes_<emotion>`. A `defect` is the reason to leave the utterance out. One whose `emotion` is "" serves other
+    targets only, and `no_emotion` may say why.
     """
 
     speaker: str | None
@@ -56,6 +61,7 @@ class Labels:
     age: int | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     defect: str | None = None
+    no_emotion: str = "has no emotion"
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,10 @@ class Corpus(Component):
         Override it if the loader reads several corpora: return the corpus's name, or None if it could be any.
         """
         return ""
+
+    def rating_ranges(self) -> Mapping[str, tuple[float, float]]:
+        """Override it if they depend on the options."""
+        return self.about.ranges
 
     def generate(self, folder: Path) -> None:
         """Opt in: write the corpus's audio files into `folder`, which the engine keeps in its cache."""

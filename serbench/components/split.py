@@ -10,7 +10,7 @@ from serbench.components.base import Component
 if TYPE_CHECKING:
     import pandas as pd
 
-Fold = tuple[ArrayLike, ArrayLike]
+Fold = tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, ArrayLike]
 
 
 class Split(Component):
@@ -23,9 +23,10 @@ class Split(Component):
     """`split` sees all of an experiment's corpora in one table, in place of each in turn."""
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterable[Fold]:
-        """Each fold as (training rows, test rows), both boolean masks or row positions.
+        """Each fold as (training rows, test rows), or with dev rows as a third: boolean masks or row positions.
 
-        `clips` has a row per distinct recording, with `corpus`, `utterance`, `speaker`, `emotion`, `sex`, `age` and the
-        loader's own columns. Raise `InputError` if the corpus cannot give this split.
+        `clips` has a row per distinct recording, with `corpus`, `utterance`, `speaker`, `emotion`, `sex`, `age`, the
+        loader's own columns, and `target_class`: the class to stratify by, or "" for ratings and votes. Raise
+        `InputError` if the corpus cannot give this split.
         """
         raise NotImplementedError(f"{type(self).__name__} must define split()")

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from serbench.components.classifier import Classifier, Cost, Features, Model, Prediction, Training
+from serbench.components.classifier import Classifier, Cost, Model
+from serbench.components.training import Features, Training
+from serbench.tasks.values import Prediction
 
 INNER_FOLDS = 5
 
@@ -22,10 +24,13 @@ class TunedModel:
 
 
 class Tuned(Classifier):
-    """The candidate with the best UAR on grouped inner folds, fitted again on the whole fold. The first wins a tie."""
+    """The candidate that does best on grouped inner folds, fitted again on the whole fold. The first wins a tie."""
 
     candidates: tuple[Any, ...]
     settings: tuple[str, ...]
+
+    def learns_task(self, task: str) -> bool:
+        return all(candidate.learns_task(task) for candidate in self.candidates)
 
     def wants_frames(self) -> bool:
         return any(candidate.wants_frames() for candidate in self.candidates)
@@ -35,17 +40,24 @@ class Tuned(Classifier):
         return Cost(INNER_FOLDS * sum(seconds), max(sizes) + 4 * rows * width)
 
     def fit(self, training: Training, seed: int) -> TunedModel:
-        best = int(np.argmax([_inner_uar(candidate, training, seed) for candidate in self.candidates]))
+        best = int(np.argmax([_inner_merit(candidate, training, seed) for candidate in self.candidates]))
         return TunedModel(self.candidates[best].fit(training, seed), self.settings[best])
 
 
-def _inner_uar(candidate: Classifier, training: Training, seed: int) -> float:
-    right = np.zeros(len(training.emotions), bool)
+def _inner_merit(candidate: Classifier, training: Training, seed: int) -> float:
+    """By the ranked metric, over the predictions of all the inner folds together."""
+    tested, labels, scores = [], [], []
     for fitted, held_out in training.inner_folds(INNER_FOLDS, seed):
-        if len(np.unique(training.emotions[fitted])) > 1:
-            prediction = candidate.fit(training.take(fitted), seed).predict(training.features.take(held_out))
-            if np.isnan(prediction.scores).any():
-                raise ValueError("a candidate returned NaN on an inner fold")
-            right[held_out] = prediction.emotions == training.emotions[held_out]
-    emotion = np.unique(training.emotions, return_inverse=True)[1]
-    return float(np.mean(np.bincount(emotion, right) / np.bincount(emotion)))
+        inner = training.take(fitted)
+        if training.task == "categories" and len(inner.names) < 2:
+            continue
+        prediction = candidate.fit(inner, seed).predict(training.features.take(held_out))
+        if np.isnan(prediction.scores).any():
+            raise ValueError("a candidate returned NaN on an inner fold")
+        tested.append(held_out)
+        labels.append(prediction.emotions)
+        scores.append(np.full((len(held_out), len(training.names)), -np.inf))
+        scores[-1][:, np.isin(training.names, inner.names)] = prediction.scores
+    if not tested:
+        return 0
+    return training.take(np.concatenate(tested)).merit(Prediction(np.concatenate(labels), np.concatenate(scores)))

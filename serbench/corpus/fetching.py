@@ -10,17 +10,16 @@ from pathlib import Path
 
 from serbench.components.augmenter import Augmenter
 from serbench.components.corpus import About, Corpus, Download
-from serbench.errors import InputError, RunError, shorten
-from serbench.options import unknown
-from serbench.registry import Registry
-from serbench.work.executor import Progress
+from serbench.components.registry import Registry
+from serbench.errors import InputError, RunError, shorten, unknown
+from serbench.execution.executor import Progress
 
 TIMEOUT_SECONDS = 60
 
 
 def about_source(registry: Registry, name: str) -> About:
     """The facts of a corpus, or of a collection of sound that an augmenter knows."""
-    known = {own: cls.about for own, cls in registry.classes[Corpus].items() if issubclass(cls, Corpus)}
+    known = {corpus: cls.about for corpus, cls in registry.classes[Corpus].items() if issubclass(cls, Corpus)}
     for cls in registry.classes[Augmenter].values():
         known |= cls.sources if issubclass(cls, Augmenter) else {}
     if name not in known:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from serbench.cache.digests import digest
-from serbench.cache.files import sampled_digest
-from serbench.cache.inputs import Inputs
-from serbench.cache.store import replace_unless_open
 from serbench.components.corpus import Corpus
-from serbench.corpus.files import find_audio, relative
-from serbench.session import Session
+from serbench.corpus.files import find_files, relative
+from serbench.execution.cache.digests import digest
+from serbench.execution.cache.files import sampled_digest
+from serbench.execution.cache.inputs import Inputs
+from serbench.execution.cache.store import replace_unless_open
+from serbench.execution.session import Session
 
 
 def generated_folder(session: Session, corpus: Corpus) -> Path:
@@ -38,4 +38,4 @@ def generated_folder(session: Session, corpus: Corpus) -> Path:
 
 
 def _contents(folder: Path) -> str:
-    return digest([[relative(file, folder), sampled_digest(file)] for file in find_audio(folder)])
+    return digest([[relative(file, folder), sampled_digest(file)] for file in find_files(folder, "*")])

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from serbench.components.corpus import About
-from serbench.corpus.datasets import Dataset, has_two_speakers
-from serbench.corpus.labels import doubtful_labels
+from serbench.corpus.dataset import Dataset, has_two_speakers
 from serbench.notices import Notices
+from serbench.tasks.categories import Categories
+from serbench.tasks.labels import LabelChoice
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,26 +29,28 @@ class Inspection:
     @property
     def by_speaker(self) -> pd.DataFrame:
         """Clips of each emotion, by speaker and sex."""
-        return pd.crosstab([self.clips["speaker"], self.clips["sex"]], self.clips["emotion"])
+        emotions = self.clips["emotion"].replace("", "(none)")
+        return pd.crosstab([self.clips["speaker"], self.clips["sex"]], emotions)
 
     @property
     def doubtful_labels(self) -> list[str]:
         """Why a run would refuse its emotions, if it would."""
-        return [doubt.message for doubt in doubtful_labels(self.clips["emotion"].value_counts().to_dict())]
+        return list(Categories().doubts(self.clips, LabelChoice()))
 
     @property
     def lacking(self) -> dict[str, list[str]]:
         """For each speaker who lacks any, the emotions that others of the same corpus have."""
-        emotions = self.clips.groupby("corpus")["emotion"].agg(set)
-        own = self.clips.groupby(["corpus", "speaker"])["emotion"].agg(set)
-        gaps = {speaker: sorted(emotions[corpus] - spoken) for (corpus, speaker), spoken in own.items()}
+        labelled = self.clips[self.clips["emotion"] != ""]
+        emotions = labelled.groupby("corpus")["emotion"].agg(set)
+        by_speaker = labelled.groupby(["corpus", "speaker"])["emotion"].agg(set)
+        gaps = {speaker: sorted(emotions[corpus] - spoken) for (corpus, speaker), spoken in by_speaker.items()}
         return {speaker: missing for speaker, missing in gaps.items() if missing and speaker}
 
 
 def inspection(dataset: Dataset, notices: Notices) -> Inspection:
     clips = dataset.clips
     identical = [
-        (dataset.qualified(group, "utterance").tolist(), group["emotion"].nunique() > 1, has_two_speakers(group))
+        (dataset.qualified(group, "utterance").tolist(), len(set(group["emotion"]) - {""}) > 1, has_two_speakers(group))
         for group in dataset.identical
     ]
     return Inspection(

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from serbench.audio.pauses import sentences
+from serbench.audio.spans import Span
 from serbench.components.base import defines
-from serbench.components.corpus import Clip, Corpus, Labels
+from serbench.components.corpus import Clip, Corpus
 from serbench.corpus.checks import check_audio
+from serbench.corpus.facts import pause_facts
 from serbench.corpus.files import audio_files, relative
 from serbench.corpus.generated import generated_folder
 from serbench.errors import InputError, blaming, count, nearest
-from serbench.session import Session
-from serbench.spelling import is_missing
-from serbench.work.checking import Span, pause_facts
+from serbench.execution.session import Session
 
 
 class AbsentCorpus(InputError):
@@ -42,8 +42,8 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
         copies: dict[str, list[Clip]] = defaultdict(list)
         defects = {}
         for clip in _cut(session, name, root, clips):
-            if defect := _defect(clip.labels):
-                defects[_utterance(clip)] = defect
+            if clip.labels.defect:
+                defects[_utterance(clip)] = clip.labels.defect
             else:
                 copies[_utterance(clip)].append(clip)
     if not clips:
@@ -58,7 +58,7 @@ def scan(session: Session, name: str, corpus: Corpus) -> Scan:
     found = len(copies.keys() | defects.keys())
     if corpus.about.clips not in (None, found):
         session.notices.note(f"{name}: found {count(found, 'clip')}; the corpus has {corpus.about.clips:,}.")
-    if repeated := sum(len(own) > 1 for own in copies.values()):
+    if repeated := sum(len(alike) > 1 for alike in copies.values()):
         session.notices.note(f"{name}: found {count(repeated, 'utterance')} more than once. Each is used once.")
     return Scan(root, copies, found)
 
@@ -69,10 +69,6 @@ def _has_a_name(session: Session, name: str, file: Path) -> bool:
         session.bad_audio(name, shown, shown, "has a name that is not UTF-8; rename it")
         return False
     return True
-
-
-def _defect(labels: Labels) -> str | None:
-    return labels.defect or ("has no emotion" if is_missing(str(labels.emotion)) else None)
 
 
 def _utterance(clip: Clip) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from serbench.audio.samples import ALL_SILENCE
+from serbench.audio.spans import Span
 from serbench.components.augmenter import Recording
 from serbench.corpus.checks import check_audio
+from serbench.corpus.facts import opening_facts
 from serbench.corpus.files import find_audio, format_rank, relative
 from serbench.errors import InputError
-from serbench.session import Session
-from serbench.work.checking import Span, opening_facts
+from serbench.execution.session import Session
 
 
 def sound_files(session: Session, root: Path) -> list[Recording]:
@@ -37,8 +38,7 @@ def _best_formats(recordings: list[Recording]) -> Iterator[Recording]:
     for recording in recordings:
         by_name[recording.path.stem].append((format_rank(recording.path), recording.end))
     for recording in recordings:
-        own = format_rank(recording.path)
-        if not own or not any(
-            rank < own and abs(end - recording.end) < 0.2 for rank, end in by_name[recording.path.stem]
-        ):
+        rank = format_rank(recording.path)
+        better_lengths = [end for other_rank, end in by_name[recording.path.stem] if other_rank < rank]
+        if not any(abs(end - recording.end) < 0.2 for end in better_lengths):
             yield recording

@@ -3,89 +3,110 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
-import pandas as pd
-
-from serbench.errors import InputError
-from serbench.options import unknown
-from serbench.results.boards import ENTRY, Entry
-from serbench.results.metrics import Metric
+from serbench.benchmark.definition import BenchmarkKeys
+from serbench.benchmark.keys import written_from
+from serbench.errors import InputError, unknown
+from serbench.results.boards import Board
+from serbench.results.entries import Entry, mean_of
 from serbench.results.results import Results
+from serbench.tasks.metric import Metric
+
+_FOR_TESTS_ONLY = ("split", "test", "highlight", "keep_scores")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Combination:
-    """`corpora` is one, or all those of an experiment across corpora."""
+    """An entry of one board, or of all the boards of an experiment across corpora."""
 
-    experiment: str
-    corpora: tuple[str, ...]
+    boards: tuple[Board, ...]
     entry: Entry
-    metric: Metric
-    score: float
-    uar: float
-    chance: float
-    doubts: tuple[bool, ...]
-    """Reasons to prefer any other: shared speakers, normalising, synthetic speech."""
+
+    @property
+    def experiment(self) -> str:
+        return self.boards[0].setting.experiment
+
+    @property
+    def corpora(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(board.setting.test_corpus for board in self.boards))
+
+    @property
+    def metric(self) -> Metric:
+        return self.boards[0].metric
+
+    @property
+    def usual_metric(self) -> Metric:
+        """Its task's default, which is at most 1."""
+        return self.boards[0].task.default_metric
+
+    def score(self, metric: Metric) -> float:
+        return fmean(mean_of(board.cells_of(self.entry), metric.name) for board in self.boards)
+
+    @property
+    def shortfall(self) -> float:
+        """From 0 for a perfect score to 1 for that of chance."""
+        return (1 - self.score(self.usual_metric)) / (1 - self.boards[0].chance or 1)
+
+    @property
+    def doubts(self) -> tuple[bool, ...]:
+        """Reasons to prefer any other."""
+        first = self.boards[0]
+        return (
+            first.task.name != "emotion",
+            first.setting.speakers_shared,
+            first.setting.normalize != "none",
+            any(board.synthetic for board in self.boards),
+        )
 
     def names(self, option: str) -> tuple[str, ...]:
-        single = dict(zip(("features", "classifier", "train"), self.entry, strict=True), experiment=self.experiment)
-        return self.corpora if option == "corpus" else (single[option],)
+        if option == "corpus":
+            return self.corpora
+        return (self.experiment,) if option == "experiment" else (getattr(self.entry, option),)
 
 
 def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Combination:
-    """Among those that fit the `wanted` names, each leaderboard's leader; of these, the one whose UAR is best for its
-    chance level.
-    """
+    """Among those that fit the `wanted` names, each leaderboard's leader; of these, the furthest from chance."""
     found = list(_combinations(results))
     if not found:
         raise InputError(f"no combination of {results.folder} completed all its cells")
     for option, name in wanted.items():
         if name is not None:
-            valid = dict.fromkeys(own for combination in found for own in combination.names(option))
+            valid = dict.fromkeys(each for combination in found for each in combination.names(option) if each)
             if not (found := [combination for combination in found if name in combination.names(option)]):
                 raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
     leaders: dict[object, Combination] = {}
-    for combination in sorted(found, key=lambda own: -own.metric.sign * own.score):
+    for combination in sorted(found, key=lambda each: -each.metric.sign * each.score(each.metric)):
         leaders.setdefault((combination.experiment, combination.corpora, combination.doubts), combination)
-    return min(leaders.values(), key=lambda leader: (leader.doubts, (1 - leader.uar) / (1 - leader.chance or 1)))
+    return min(leaders.values(), key=lambda leader: (leader.doubts, leader.shortfall))
 
 
 def _combinations(results: Results) -> Iterator[Combination]:
-    for series in results.series:
-        across = any(board.is_transfer for board in series.boards)
-        for boards in [series.boards] if across else [[board] for board in series.boards]:
-            first = boards[0].first
-            corpora = tuple(dict.fromkeys(board.first["test_corpus"] for board in boards))
-            synthetic = any(board.first["synthetic"] for board in boards)
-            doubts = (bool(first["speakers_shared"]), first["normalize"] != "none", synthetic)
-            rankings = pd.concat([board.ranking[["score", "uar"]] for board in boards]).dropna()
-            by_entry = rankings.groupby(ENTRY, sort=False)
-            means = by_entry.mean()[by_entry.size() == len(boards)]
-            for entry, score, uar in means.itertuples():
-                yield Combination(
-                    first["experiment"], corpora, entry, series.metric, score, uar, boards[0].chance, doubts
-                )
+    for comparison in results.comparisons:
+        is_across = any(board.is_transfer for board in comparison.boards)
+        for boards in [comparison.boards] if is_across else [[board] for board in comparison.boards]:
+            ran_on_all = set.intersection(*(set(board.ran) for board in boards))
+            yield from (Combination(tuple(boards), entry) for entry in boards[0].ran if entry in ran_on_all)
 
 
 def benchmark_source(record: dict[str, Any], combination: Combination) -> str:
     """A benchmark file of the one combination, from the run's own record: the original file may have changed."""
-    benchmark = record["benchmark"]
-    experiment = benchmark["experiments"][combination.experiment]
-    features, classifier, train = combination.entry
-    stack = next(stack for stack in experiment["train"] if "+".join(stack) == train)
-    group = next(group for group in experiment["features"] if "+".join(part["label"] for part in group) == features)
-    lists = {
-        "corpora": [own["written"] for own in experiment["corpora"] if own["label"] in combination.corpora],
+    benchmark, entry = record["benchmark"], combination.entry
+    recorded = benchmark["experiments"][combination.experiment]
+    stack = next(stack for stack in recorded["train"] if "+".join(stack) == entry.train)
+    experiment = {key: value for key, value in recorded.items() if key not in _FOR_TESTS_ONLY} | {
+        "corpora": [corpus for corpus in recorded["corpora"] if corpus["label"] in combination.corpora],
         "train": [stack],
-        "features": [[part["written"] for part in group]],
-        "classifiers": [own["written"] for own in experiment["classifiers"] if own["label"] == classifier],
-        **{key: experiment[key] for key in ("relabel", "emotions", "normalize")},
+        "features": [group for group in recorded["features"] if _joined(group) == entry.features],
+        "classifiers": [
+            classifier for classifier in recorded["classifiers"] if classifier["label"] == entry.classifier
+        ],
     }
-    conditions = {
-        name: [step["written"] for step in chain] for name in stack if (chain := benchmark["conditions"][name]["chain"])
-    }
-    settings = {key: benchmark[key] for key in ("seed", "data", "skip_bad_audio", "plugins")}
-    return json.dumps(
-        settings | {"conditions": conditions, "experiments": {combination.experiment: lists}}, ensure_ascii=False
-    )
+    conditions = {name: benchmark["conditions"][name] for name in stack}
+    narrowed = benchmark | {"conditions": conditions, "experiments": {combination.experiment: experiment}}
+    return json.dumps(written_from(BenchmarkKeys, narrowed), ensure_ascii=False)
+
+
+def _joined(components: list[dict[str, Any]]) -> str:
+    return "+".join(component["label"] for component in components)

@@ -14,16 +14,21 @@ from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from serbench.components.classifier import Classifier, EstimatorModel, Model
+from serbench.components.classifier import Classifier, Model
+from serbench.components.estimators import EstimatorModel, RegressorModel, VoteModel
+from serbench.components.registry import Registry
+from serbench.components.scaling import Scaler
 from serbench.components.tuning import TunedModel
 from serbench.errors import InputError, summary
-from serbench.registry import Registry
+from serbench.models.migration import migrated_about, migrated_archive
 
 FORMAT_VERSION = 2
 ABOUT = "serbench.json"
 KEYS = {"emotions", "features", "classifier", "normalize", "frames", "plugins", "versions", "synthetic"}
-KEYS |= {"ingredients", "answers", "defaults"}
-_ENGINES_OWN = {f"{cls.__module__}.{cls.__name__}" for cls in (EstimatorModel, TunedModel)}
+KEYS |= {"ingredients", "answers", "defaults", "target"}
+_ENGINES_OWN = {
+    f"{cls.__module__}.{cls.__name__}" for cls in (EstimatorModel, RegressorModel, VoteModel, Scaler, TunedModel)
+}
 
 
 def model_bytes(model: Model) -> bytes:
@@ -40,18 +45,6 @@ def described(content: bytes, about: dict[str, Any]) -> bytes:
     return buffer.getvalue()
 
 
-def _migrated(about: dict[str, Any]) -> dict[str, Any]:
-    if about["format_version"] == 1:
-        return about | {
-            "ingredients": None,
-            "answers": {},
-            "defaults": {},
-            "metric": "uar",
-            "score_in_run": about.get("uar_in_run"),
-        }
-    return about
-
-
 @dataclass(frozen=True)
 class ModelFile:
     path: Path
@@ -61,7 +54,7 @@ class ModelFile:
     def open(cls, path: Path) -> "ModelFile":
         try:
             with zipfile.ZipFile(path) as archive:
-                about = _migrated(json.loads(archive.read(ABOUT)))
+                about = migrated_about(json.loads(archive.read(ABOUT)))
                 damaged, newer = archive.testzip() or KEYS - about.keys(), about["format_version"] > FORMAT_VERSION
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror or 'it is damaged'}") from None
@@ -87,10 +80,11 @@ class ModelFile:
 
         homes = {cls.__module__.partition(".")[0] for cls in registry.classes[Classifier].values()}
         try:
-            types = skops.io.get_untrusted_types(file=self.path)
+            content = migrated_archive(self.path, self.about["format_version"])
+            types = skops.io.get_untrusted_types(data=content)
             strangers = [name for name in types if not _is_vouched_for(name, homes, {"sklearn", *trusted_packages})]
             if not strangers:
-                model: Model = skops.io.load(self.path, trusted=types)
+                model: Model = skops.io.loads(content, trusted=types)
                 return model
         except Exception as error:
             raise InputError(f"{self.path} cannot be loaded: {summary(error)}") from None

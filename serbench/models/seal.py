@@ -9,35 +9,37 @@ from typing import Any
 
 import numpy as np
 
-from serbench.cache.inputs import Inputs
-from serbench.components.base import Component, leaves
+from serbench.components.base import Component, nested
 from serbench.components.classifier import Classifier, Model
 from serbench.errors import InputError
-from serbench.ingredients import Ingredient, changed, code_of, files_of, gathered, have_changed, named_files
+from serbench.execution.cache.inputs import Inputs
+from serbench.execution.ingredients import Ingredient, changed, code_of, files_of, gathered, have_changed, named_files
+from serbench.execution.probing import Answer
+from serbench.execution.session import Session
+from serbench.features.probe import ask_feature_set
+from serbench.fitting.probe import Shape, ask_model
 from serbench.models.file import ModelFile
-from serbench.planning.grid import Learner, View
-from serbench.registry import Registry
-from serbench.session import Session
-from serbench.work.probing import Answer, Shape, ask_feature_set, ask_model
+from serbench.planning.learners import Extractor, Learner
+from serbench.tasks.values import TaskKind
 
 TOLERANCE = 1e-3  # of a value's size; another processor rounds differently
 
 
-def seal(session: Session, registry: Registry, learner: Learner, shape: Shape | None, answer: Answer) -> dict[str, Any]:
+def seal(session: Session, learner: Learner, shape: Shape | None, answer: Answer) -> dict[str, Any]:
     """For the model's description. `answer` is the fitted model's to the probe of this `shape`."""
-    answers = {}
-    for position, view in enumerate(learner.views):
-        if not view.frames and not view.identity.is_built_in:
-            again = session.identities.probed(view.identity, ask_feature_set)
-            answers[str(position)] = if_repeated(view.identity.answer, again.answer)
+    answers = {"model": answer}
+    for position, extractor in enumerate(learner.extractors):
+        if not extractor.frames and not extractor.identity.is_built_in:
+            again = session.identities.probed(extractor.identity, ask_feature_set)
+            answers[str(position)] = if_repeated(extractor.identity.answer, again.answer)
     classifier = learner.identity
-    ingredients = [*_of_features(session, learner.views), *code_of(classifier.contents.sources)]
+    ingredients = [*_of_features(session, learner.extractors), *code_of(classifier.contents.sources)]
     ingredients += named_files(classifier.inputs.saved(session.store))
     return {
         "ingredients": gathered(ingredients),
-        "answers": {key: [array.tolist() for array in own] for key, own in (answers | {"model": answer}).items()},
+        "answers": {key: [array.tolist() for array in arrays] for key, arrays in answers.items()},
         "probe": shape,
-        "plugin_classifiers": sorted(set(_plugin_classifiers(session, registry, classifier.choice.component))),
+        "plugin_classifiers": sorted(set(_plugin_classifiers(session, classifier.configured.component))),
     }
 
 
@@ -46,20 +48,20 @@ def if_repeated(answer: Answer, again: Answer) -> Answer:
     return answer if _agree(answer, again) else []
 
 
-def refuse_if_changed(session: Session, registry: Registry, file: ModelFile, views: list[View], model: Model) -> None:
+def refuse_if_changed(session: Session, file: ModelFile, extractors: list[Extractor], model: Model) -> None:
     about = file.about
     if about["ingredients"] is None:
-        if about["plugins"] or any(_of_features(session, views)):
+        if about["plugins"] or any(_of_features(session, extractors)):
             session.notices.note("the model's format does not record its plugins or files, so they were not checked.")
         return
     differing = [
-        f"what {view.features.spec.name} computes"
-        for position, view in enumerate(views)
-        if not _agree(about["answers"].get(str(position), []), view.identity.answer)
+        f"what {extractor.configured.spec.name} computes"
+        for position, extractor in enumerate(extractors)
+        if not _agree(about["answers"].get(str(position), []), extractor.identity.answer)
     ]
-    if about["probe"] and not _agree(about["answers"]["model"], ask_model(model, Shape(*about["probe"]))):
+    if about["probe"] and not _agree(about["answers"]["model"], ask_model(model, _shape(*about["probe"]))):
         differing.append(f"what {about['classifier']} computes")
-    now = gathered([*_of_features(session, views), *_of_classifiers(session, registry, about["plugin_classifiers"])])
+    now = gathered([*_of_features(session, extractors), *_of_classifiers(session, about["plugin_classifiers"])])
     if names := changed(about["ingredients"], now) or differing:
         raise InputError(
             f"{have_changed(names)} since {file.path} was trained, so its labels would be wrong. Restore what it was"
@@ -67,28 +69,30 @@ def refuse_if_changed(session: Session, registry: Registry, file: ModelFile, vie
         )
 
 
-def _of_features(session: Session, views: Sequence[View]) -> Iterator[Ingredient]:
-    for view in views:
-        yield from files_of(session.store, view.identity)
+def _of_features(session: Session, extractors: Sequence[Extractor]) -> Iterator[Ingredient]:
+    for extractor in extractors:
+        yield from files_of(session.store, extractor.identity)
 
 
-def _of_classifiers(session: Session, registry: Registry, names: list[str]) -> Iterator[Ingredient]:
+def _of_classifiers(session: Session, names: list[str]) -> Iterator[Ingredient]:
     """Their code, and what it has read in this process. What only fitting needs may be gone by now."""
     sources: set[Path] = set()
-    for cls in filter(None, map(registry.classes[Classifier].get, names)):
+    for cls in filter(None, map(session.registry.classes[Classifier].get, names)):
         code = session.keys.code.code_of(cls, True).outside
         sources.update(code)
         yield from code_of(code)
     yield from named_files(Inputs("", frozenset(sources)).read_here(session.store))
 
 
-def _plugin_classifiers(session: Session, registry: Registry, component: Component) -> Iterator[str]:
+def _plugin_classifiers(session: Session, component: Component) -> Iterator[str]:
     """The names of those from outside serbench, at any depth."""
-    if session.keys.code.code_of(type(component), True).outside:
-        yield registry.name_of(component)
-    for value in leaves(dict(component)):
-        if isinstance(value, Component):
-            yield from _plugin_classifiers(session, registry, value)
+    for inner in nested(component):
+        if session.keys.code.code_of(type(inner), True).outside:
+            yield session.registry.name_of(inner)
+
+
+def _shape(names: list[str], width: int, frame_width: int, task: TaskKind) -> Shape:
+    return Shape(tuple(names), width, frame_width, task)
 
 
 def _agree(stored: Sequence[Any], answer: Answer) -> bool:

@@ -4,23 +4,25 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from serbench.benchmark.model import Benchmark, joined
-from serbench.components.tuning import TunedModel
+from serbench.benchmark.definition import Benchmark
 from serbench.errors import RunError, summary
-from serbench.ingredients import changed, gathered, have_changed
+from serbench.execution.executor import Crash
+from serbench.execution.ingredients import changed, gathered, have_changed
+from serbench.execution.probing import Answer
+from serbench.execution.session import Session
+from serbench.features.feature_store import FeatureStore
+from serbench.features.reading import FeatureReader
+from serbench.fitting.job import Failure, FitJob, chosen_by
+from serbench.fitting.learners import shape_of
+from serbench.fitting.pending import features_for, fit_job
+from serbench.fitting.probe import Shape, ask_model
 from serbench.models.choosing import Combination
 from serbench.models.file import described, model_bytes
 from serbench.models.seal import if_repeated, seal
 from serbench.planning.grid import Fit
-from serbench.planning.plan import plan_whole_fit
-from serbench.running.fits import fit_task, stock_for
-from serbench.running.record import fit_ingredients, versions
-from serbench.running.rejections import rejected_clips
-from serbench.session import Session
-from serbench.work.executor import Crash
-from serbench.work.fitting import Failure, FitTask
-from serbench.work.probing import Answer, Shape, ask_model
-from serbench.work.tables import TableReader
+from serbench.studies.prepare import prepare_whole_fit
+from serbench.studies.record import fit_ingredients, target_ingredients, versions
+from serbench.studies.rejections import rejected_clips
 
 
 class Trained(NamedTuple):
@@ -32,8 +34,8 @@ class Trained(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TrainTask:
-    fitting: FitTask
+class TrainJob:
+    fitting: FitJob
     shape: Shape | None
 
     @property
@@ -41,58 +43,66 @@ class TrainTask:
         return 1
 
     def __call__(self) -> Trained:
-        task = self.fitting
+        job = self.fitting
         try:
-            model = task.fit(TableReader(task.store, task.tables), task.orders[0])
+            model = job.fit(FeatureReader(job.store, job.tables), job.folds[0])
         except Failure as failure:
             raise RunError(failure.reason) from None
         try:
             content = model_bytes(model)
         except Exception as error:
-            raise RunError(f"the model of {task.spec.name} cannot be saved without code: {summary(error)}") from None
+            raise RunError(f"the model of {job.spec.name} cannot be saved without code: {summary(error)}") from None
         answer = if_repeated(ask_model(model, self.shape), ask_model(model, self.shape)) if self.shape else []
-        task.inputs.save(task.store)
-        return Trained(content, model.chosen if isinstance(model, TunedModel) else "", answer)
+        job.inputs.save(job.store)
+        return Trained(content, chosen_by(model), answer)
 
 
 def train_model(session: Session, benchmark: Benchmark, combination: Combination, record: dict[str, Any]) -> bytes:
-    fit = plan_whole_fit(session, benchmark, {})
-    stock = stock_for(session, {fit: {}})
-    stock.extract()
-    if rejected := rejected_clips(session, stock, [(combination.experiment, fit)]):
-        fit = plan_whole_fit(session, benchmark, rejected)
-        stock = stock_for(session, {fit: {}})
-        stock.extract()
-    stock.note_warnings()
-    if reason := stock.failure(fit.learner.views, fit.train.needed):
-        raise RunError(reason)
+    fit, features = _extracted(session, benchmark, combination.experiment)
     shape = None
     if not fit.learner.identity.is_built_in:
-        frames = any(view.frames for view in fit.learner.views)
-        shape = session.identities.shape(benchmark.experiments[0].features[0], frames, fit.targets.emotions)
-    task = TrainTask(fit_task(session, stock, benchmark.seed, {fit: {}}), shape)
-    ((_, trained),) = session.executor.run("Fitting", [task])
+        shape = shape_of(session, fit.learner.extractors, fit.names, fit.fold.train.labels.task)
+    ((_, trained),) = session.executor.run("Fitting", [TrainJob(fit_job(session, features, {fit: {}}), shape)])
     if isinstance(trained, Crash):
-        raise RunError(f"{combination.entry[1]} {trained.reason}")
-    about = _about(session, benchmark, combination, fit) | {"tuned": trained.tuned}
-    about |= seal(session, benchmark.registry, fit.learner, shape, trained.answer)
+        raise RunError(f"{combination.entry.system} {trained.reason}")
+    scores: dict[str, float | None] = {
+        "score_in_run": combination.score(combination.metric),
+        f"{combination.usual_metric.name}_in_run": combination.score(combination.usual_metric),
+    }
     if doubt := _why_unscored(session, fit, record):
         session.notices.note(
             f"{doubt} The model is trained on things as they are now, so the run's score is not its own."
         )
-        about |= {"uar_in_run": None, "score_in_run": None}
-    return described(trained.content, about)
+        scores = dict.fromkeys(scores)
+    about = _about(session, benchmark, combination, fit) | scores | {"tuned": trained.tuned}
+    return described(trained.content, about | seal(session, fit.learner, shape, trained.answer))
+
+
+def _extracted(session: Session, benchmark: Benchmark, experiment: str) -> tuple[Fit, FeatureStore]:
+    fit = prepare_whole_fit(session, benchmark, {})
+    features = features_for(session, {fit: {}})
+    features.extract()
+    if rejected := rejected_clips(session, features, [(experiment, fit)]):
+        fit = prepare_whole_fit(session, benchmark, rejected)
+        features = features_for(session, {fit: {}})
+        features.extract()
+    features.note_warnings()
+    if reason := features.failure(fit.learner.extractors, fit.train.needed):
+        raise RunError(reason)
+    return fit, features
 
 
 def _why_unscored(session: Session, fit: Fit, record: dict[str, Any]) -> str | None:
     """Why this is not the model that the run scored, or may not be."""
+    clips = fit.train.subset.clips
     corpora = [
         manifest.name
-        for manifest in fit.train.side.pool.manifests
+        for manifest in clips.manifests
         if record["corpora"].get(manifest.name, {}).get("fingerprint") != manifest.fingerprint
     ]
+    targets = changed(record["targets"], gathered(target_ingredients(clips)))
     now = gathered(fit_ingredients(session, [fit]))
-    if names := corpora or changed(record["ingredients"] or {}, now):
+    if names := corpora or targets or changed(record["ingredients"] or {}, now):
         return f"{have_changed(names)} since the run."
     if record["ingredients"] is None and now:
         return f"the run's format does not record {next(iter(now))}, which may have changed."
@@ -100,26 +110,27 @@ def _why_unscored(session: Session, fit: Fit, record: dict[str, Any]) -> str | N
 
 
 def _about(session: Session, benchmark: Benchmark, combination: Combination, fit: Fit) -> dict[str, Any]:
-    (experiment,), manifests = benchmark.experiments, fit.train.side.pool.manifests
-    features = experiment.features[0]
+    (experiment,), clips = benchmark.experiments, fit.train.subset.clips
+    features = [extractor.configured for extractor in fit.learner.vector_extractors]
     return {
         "trained": datetime.now().astimezone().isoformat(timespec="seconds"),
         "experiment": experiment.name,
-        "corpora": {manifest.name: manifest.fingerprint for manifest in manifests},
-        "synthetic": any(manifest.about.synthetic for manifest in manifests),
-        "clips": len(fit.train.side.rows),
-        "emotions": fit.targets.emotions,
-        "train": joined(experiment.train[0]),
-        "feature_names": combination.entry[0],
-        "features": [{own.spec.name: own.spec.options | own.component.pinned_options()} for own in features],
-        "defaults": benchmark.registry.defaults_in_use,
-        "frames": any(view.frames for view in fit.learner.views),
-        "classifier": combination.entry[1],
+        "corpora": {manifest.name: manifest.fingerprint for manifest in clips.manifests},
+        "synthetic": any(manifest.about.synthetic for manifest in clips.manifests),
+        "clips": len(clips),
+        "target": experiment.target.written,
+        "target_notes": clips.task.scale_notes(len(clips.manifests)),
+        "emotions": fit.names,
+        "train": combination.entry.train,
+        "system": combination.entry.system,
+        "feature_names": combination.entry.features,
+        "features": [{each.spec.name: each.spec.options | each.component.pinned_options()} for each in features],
+        "defaults": session.registry.defaults_in_use,
+        "frames": fit.learner.gets_frames,
+        "classifier": combination.entry.classifier,
         "normalize": experiment.normalize,
         "metric": combination.metric.name,
-        "score_in_run": combination.score,
-        "uar_in_run": combination.uar,
-        "data": str(benchmark.registry.data),
-        "plugins": [path.name for path in benchmark.registry.setting.plugin_files],
+        "data": str(benchmark.data),
+        "plugins": [path.name for path in benchmark.plugins],
         "versions": versions(session, "skops", "scikit-learn"),
     }

@@ -1,7 +1,6 @@
 """Drawing a split's folds, and checking every one of them, whichever plugin made it."""
 
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -10,80 +9,89 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from serbench.components.configured import Configured
+from serbench.components.seeding import seeded
 from serbench.components.split import Split
+from serbench.components.training import TrainingLabels
 from serbench.corpus.manifest import Manifest
 from serbench.errors import InputError, blaming, count
 from serbench.notices import Notices
-from serbench.planning.pools import Pool
+from serbench.planning.clips import LabelledClips
 from serbench.planning.sources import source_recordings
-from serbench.registry import Choice
-from serbench.work.components import seed_globals
-from serbench.work.fitting import Targets
+from serbench.tasks.values import Targets
 
 MOST_FOLDS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """The clips on one side of a fold, as ascending rows of their pool."""
+class Subset:
+    """The clips on one side of a fold, as ascending rows."""
 
-    pool: Pool
+    clips: LabelledClips
     rows: np.ndarray
 
     @cached_property
-    def parts(self) -> list[tuple[Manifest, np.ndarray]]:
+    def by_manifest(self) -> dict[Manifest, np.ndarray]:
         """Each corpus on this side, with the rows of its manifest."""
-        manifest, row = self.pool.manifest[self.rows], self.pool.row[self.rows]
-        return [(self.pool.manifests[position], row[manifest == position]) for position in np.unique(manifest)]
+        manifest, row = self.clips.manifest[self.rows], self.clips.row[self.rows]
+        return {self.clips.manifests[position]: row[manifest == position] for position in np.unique(manifest)}
 
     @cached_property
     def name(self) -> str:
-        return "+".join(self.pool.datasets[position].name for position in np.unique(self.pool.dataset[self.rows]))
+        return "+".join(self.clips.datasets[position].name for position in np.unique(self.clips.dataset[self.rows]))
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSubset(Subset):
+    """A side whose labels a fit may see: for training, or as its dev set."""
+
+    labels: TrainingLabels
+
+
+@dataclass(frozen=True, eq=False)
+class TestSubset(Subset):
+    shares_speakers: bool
 
 
 @dataclass(frozen=True, eq=False)
 class CheckedFold:
-    """`tests` has a side per test corpus, with whether it shares a speaker with training."""
+    """`tests` has a subset per test corpus."""
 
     number: int
-    train: Side
-    targets: Targets
-    tests: dict[Side, bool]
+    train: LabelledSubset
+    dev: LabelledSubset | None
+    tests: list[TestSubset]
 
 
-def draw_folds(pool: Pool, split: Choice[Split], seed: int, notices: Notices) -> list[CheckedFold]:
+def draw_folds(clips: LabelledClips, split: Configured[Split], seed: int) -> tuple[list[CheckedFold], Notices]:
     """The split sees each distinct recording once. Clips that share its audio then follow it to its side."""
-    clips = pool.for_split()
-    if split.component.speaker_independent and (unknown := clips["member"][clips["speaker"] == ""]).size:
+    table = clips.for_split()
+    if split.component.speaker_independent and (unknown := table["member"][table["speaker"] == ""]).size:
         raise InputError(
             f"{split.label} holds speakers out, but {count(len(unknown), 'clip')} of {unknown.iloc[0]} name no speaker."
             " Give each clip's speaker (for a table, see its `columns` option), or use a split that shares speakers."
         )
-    source = source_recordings(pool)
-    distinct = clips.iloc[np.unique(source, return_index=True)[1]].reset_index(drop=True)
-    audit = _Audit(pool, split.component.speaker_independent, source)
-    seed_globals(seed)
-    with (
-        blaming(subject := f"{split.label} on {pool.name}"),
-        warnings.catch_warnings(record=True, action="always") as caught,
-    ):
+    audit = _Audit(clips, split.component.speaker_independent)
+    distinct = table.iloc[np.unique(audit.recording, return_index=True)[1]].reset_index(drop=True)
+    subject = f"{split.label} on {clips.name}"
+    with seeded(seed), blaming(subject), warnings.catch_warnings(record=True, action="always") as caught:
         drawn = islice(split.component.split(distinct.copy(), seed), MOST_FOLDS + 1)
-        sides = [tuple(_mask(side, len(distinct))[source] for side in fold) for fold in drawn]
-        if not 0 < len(sides) <= MOST_FOLDS:
+        masks = [[_mask(side, len(distinct))[audit.recording] for side in fold] for fold in drawn]
+        if not 0 < len(masks) <= MOST_FOLDS:
             raise InputError(f"it should give between 1 and {MOST_FOLDS:,} folds")
-        folds = [audit.check(number, train, test) for number, (train, test) in enumerate(sides)]
-    for warning in caught:
-        notices.note(f"{subject}: {warning.message}")
-    for clip in clips[~np.any(sides, axis=(0, 1))].itertuples():
+        folds = [audit.check(number, *sides) for number, sides in enumerate(masks)]
+    notices = Notices(notes=[f"{subject}: {warning.message}" for warning in caught])
+    is_used = np.any([side for sides in masks for side in sides], axis=0)
+    for clip in table[~is_used].itertuples():
         notices.leave_out(clip.member, clip.utterance, f"is in no fold of {split.label}")
-    return folds
+    return folds, notices
 
 
-def whole_fold(pool: Pool) -> CheckedFold:
+def whole_fold(clips: LabelledClips) -> CheckedFold:
     """Every clip in training, for a model that will meet new speakers."""
-    audit = _Audit(pool, True, source_recordings(pool))
-    targets = audit.targets(np.ones(len(pool.clips), bool), by_speaker=not audit.unknown.any())
-    return CheckedFold(0, Side(pool, np.arange(len(pool.clips))), targets, {})
+    audit = _Audit(clips, claims_independence=True)
+    train = audit.training(np.ones(len(clips), bool), by_speaker=not audit.unknown.any())
+    return CheckedFold(0, train, None, [])
 
 
 def _mask(side: Any, size: int) -> np.ndarray:
@@ -101,48 +109,70 @@ def _mask(side: Any, size: int) -> np.ndarray:
 
 
 class _Audit:
-    def __init__(self, pool: Pool, claims_independence: bool, source: np.ndarray) -> None:
-        clips = pool.clips
-        self.pool = pool
-        self.claims_independence = claims_independence
-        self.emotions, self.emotion = np.unique(clips["emotion"].to_numpy(str), return_inverse=True)
-        self.recording = source
-        self.unknown = (clips["speaker"] == "").to_numpy()
-        self.speaker = clips.groupby(["corpus", "speaker"], sort=False).ngroup().to_numpy()
+    """Its arguments `train`, `test` and `dev` are masks over the clips."""
 
-    def check(self, number: int, train: np.ndarray, test: np.ndarray) -> CheckedFold:
+    def __init__(self, clips: LabelledClips, claims_independence: bool) -> None:
+        self.clips = clips
+        self.claims_independence = claims_independence
+        self.recording = source_recordings(clips)
+        self.unknown = (clips.table["speaker"] == "").to_numpy()
+        self.speaker = clips.table.groupby(["corpus", "speaker"], sort=False).ngroup().to_numpy()
+
+    def check(self, number: int, train: np.ndarray, test: np.ndarray, dev: np.ndarray | None = None) -> CheckedFold:
         if not train.any() or not test.any():
             raise InputError(f"fold {number} has no {'test' if train.any() else 'training'} clips")
-        if (leaked := test & np.isin(self.recording, self.recording[train])).any():
-            raise InputError(f"fold {number} leaks: the audio of {self._first(leaked, 'utterance')} is on both sides")
-        # A clip with no speaker may be anyone's in its corpus.
-        corpus = self.pool.manifest
-        unknown = np.isin(corpus, corpus[train & self.unknown]) | self.unknown & np.isin(corpus, corpus[train])
-        shared = test & (np.isin(self.speaker, self.speaker[train]) | unknown)
+        seen = train if dev is None else train | dev
+        self._refuse_shared_audio(number, test, seen)
+        if dev is not None:
+            self._refuse_shared_audio(number, dev, train)
+        shared = test & self._may_be_heard_in(seen)
         if shared.any() and self.claims_independence:
             raise InputError(
                 f"fold {number} leaks: speaker {self._first(shared, 'speaker')} is on both sides, though the split"
                 " claims to be speaker-independent. Fix it, or set `speaker_independent = False` in its class."
             )
-        targets = self.targets(train, by_speaker=not shared.any())
-        if len(targets.emotions) < 2:
-            raise InputError(f"fold {number} would train on one emotion only ({targets.emotions[0]})")
-        return CheckedFold(number, Side(self.pool, np.flatnonzero(train)), targets, dict(self._tests(test, shared)))
+        try:
+            training = self.training(train, by_speaker=not shared.any())
+        except InputError as error:
+            raise InputError(f"fold {number} {error}") from None
+        return CheckedFold(number, training, self._dev(dev, training), self._tests(test, shared))
 
-    def targets(self, train: np.ndarray, by_speaker: bool) -> Targets:
-        present, emotion = np.unique(self.emotion[train], return_inverse=True)
-        by_speaker = by_speaker and len(np.unique(self.speaker[train])) > 1
-        recording, group = (
-            pd.factorize(codes[train])[0] for codes in (self.recording, self.speaker if by_speaker else self.recording)
-        )
-        return Targets(tuple(self.emotions[present].tolist()), emotion, recording, group)
+    def _refuse_shared_audio(self, number: int, side: np.ndarray, other: np.ndarray) -> None:
+        if (leaked := side & np.isin(self.recording, self.recording[other])).any():
+            raise InputError(f"fold {number} leaks: the audio of {self._first(leaked, 'utterance')} is on both sides")
 
-    def _tests(self, test: np.ndarray, shared: np.ndarray) -> Iterator[tuple[Side, bool]]:
-        corpus = self.pool.dataset
-        for position in np.unique(corpus[test]):
-            rows = np.flatnonzero(test & (corpus == position))
-            yield Side(self.pool, rows), bool(shared[rows].any())
+    def _may_be_heard_in(self, side: np.ndarray) -> np.ndarray:
+        """The clips whose speaker is on that side. A clip with no speaker may be anyone's in its corpus."""
+        corpus = self.clips.manifest
+        is_heard = np.isin(self.speaker, self.speaker[side])
+        corpus_has_unknown = np.isin(corpus, corpus[side & self.unknown])
+        is_unknown_of_corpus = self.unknown & np.isin(corpus, corpus[side])
+        return is_heard | corpus_has_unknown | is_unknown_of_corpus
+
+    def training(self, train: np.ndarray, by_speaker: bool) -> LabelledSubset:
+        rows = np.flatnonzero(train)
+        return self._labelled(rows, self.clips.task.for_training(self.clips.targets.take(rows)), by_speaker)
+
+    def _dev(self, dev: np.ndarray | None, training: LabelledSubset) -> LabelledSubset | None:
+        """Less any clip of a class that is not trained on."""
+        if dev is None:
+            return None
+        task, targets = self.clips.task, self.clips.targets
+        untrained = task.untrained(targets, training.labels.targets.names)
+        rows = np.flatnonzero(dev & ~np.isin(task.classes(targets), list(untrained)))
+        return self._labelled(rows, targets.take(rows), by_speaker=True) if len(rows) else None
+
+    def _labelled(self, rows: np.ndarray, targets: Targets, by_speaker: bool) -> LabelledSubset:
+        recordings = pd.factorize(self.recording[rows])[0]
+        speakers = pd.factorize(self.speaker[rows])[0]
+        groups = speakers if by_speaker and speakers.any() else recordings
+        return LabelledSubset(self.clips, rows, TrainingLabels(self.clips.task.kind, targets, recordings, groups))
+
+    def _tests(self, test: np.ndarray, shared: np.ndarray) -> list[TestSubset]:
+        corpus = self.clips.dataset
+        by_corpus = [np.flatnonzero(test & (corpus == position)) for position in np.unique(corpus[test])]
+        return [TestSubset(self.clips, rows, bool(shared[rows].any())) for rows in by_corpus]
 
     def _first(self, mask: np.ndarray, column: str) -> str:
-        clip = self.pool.clips.iloc[int(mask.argmax())]
+        clip = self.clips.table.iloc[int(mask.argmax())]
         return f"{clip[column]} ({clip['corpus']})"

@@ -1,58 +1,20 @@
 """Every combination of an experiment's lists, as cells and as the fits that they need."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from serbench.benchmark.model import Chain, Condition, Experiment, joined
-from serbench.cache.digests import digest
-from serbench.components.base import defines
-from serbench.components.classifier import Classifier
-from serbench.components.features import FeatureSet
-from serbench.components.split import Split
-from serbench.errors import blaming
-from serbench.identities import Identities, Identity
-from serbench.planning.copies import Block, CopyPlanner
-from serbench.planning.folds import CheckedFold, Side
-from serbench.planning.pools import Pool
-from serbench.registry import Choice
-from serbench.session import Session
-from serbench.work.fitting import Targets
-
-
-@dataclass(frozen=True)
-class View:
-    """A feature set's vectors, or its frames."""
-
-    key: str
-    identity: Identity = field(compare=False)
-    frames: bool = field(compare=False, default=False)
-
-    @classmethod
-    def of(cls, identities: Identities, features: Choice[FeatureSet], frames: bool = False) -> "View":
-        identity = identities.of_feature_set(features)
-        return cls(digest(identity.key, frames), identity, frames)
-
-    @property
-    def features(self) -> Choice[FeatureSet]:
-        return self.identity.choice
-
-
-@dataclass(frozen=True, eq=False)
-class Learner:
-    """A classifier and what it is fed."""
-
-    key: str
-    identity: Identity
-    views: tuple[View, ...]
-    keep_scores: bool
-
-    @property
-    def classifier(self) -> Choice[Classifier]:
-        return self.identity.choice
+from serbench.benchmark.chains import Chain, Condition
+from serbench.benchmark.experiment import Entry, Experiment
+from serbench.benchmark.lists import joined
+from serbench.components.augmenter import Role
+from serbench.execution.cache.digests import digest
+from serbench.planning.augmented import Drawn, Stack
+from serbench.planning.cross_validation import CrossValidation
+from serbench.planning.folds import CheckedFold, LabelledSubset, Subset, TestSubset
+from serbench.planning.learners import Learner
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,17 +23,27 @@ class Fit:
 
     key: str
     learner: Learner
-    train: Block
-    targets: Targets
-    tests: dict[str, Block] = field(default_factory=dict)
+    fold: CheckedFold
+    train: Stack
+    dev: Stack | None
+    tests: dict[str, Stack] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes, ratings or voted emotions that it learns."""
+        return self.fold.train.labels.targets.names
+
+    @property
+    def learnt_from(self) -> list[Stack]:
+        return [self.train] if self.dev is None else [self.train, self.dev]
 
 
-class Part(NamedTuple):
+class FoldTest(NamedTuple):
     """One fold's share of a cell."""
 
     fold: int
     fit: Fit
-    test: Block
+    test: Stack
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,136 +51,76 @@ class Cell:
     """One row of scores.csv, before it has scores."""
 
     columns: dict[str, Any]
-    parts: list[Part]
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """An experiment's folds over one pool."""
-
-    experiment: Experiment
-    split: Choice[Split]
-    pool: Pool
-    folds: list[CheckedFold]
-
-    @property
-    def pairs(self) -> dict[tuple[str, str], list[tuple[CheckedFold, Side]]]:
-        """The folds of each training corpus and test corpus."""
-        pairs = defaultdict(list)
-        for fold in self.folds:
-            for side in fold.tests:
-                pairs[fold.train.name, side.name].append((fold, side))
-        return pairs
-
-    @property
-    def untrained(self) -> Iterator[dict[str, Any]]:
-        """For each pair of corpora, the emotions that some fold tests and never trains on."""
-        emotion = self.pool.clips["emotion"].to_numpy()
-        for (train, test), sides in self.pairs.items():
-            folds: Counter[str] = Counter()
-            for fold, side in sides:
-                if len(fold.targets.emotions) < len(self.pool.emotions):
-                    folds.update(set(emotion[side.rows]) - set(fold.targets.emotions))
-            if folds:
-                setting = {"experiment": self.experiment.name, "split": self.split.label}
-                yield setting | {"train_corpus": train, "test_corpus": test, "folds": dict(sorted(folds.items()))}
-
-    @property
-    def cell_count(self) -> int:
-        return len(self.pairs) * self.experiment.cells_per_corpus
+    folds: list[FoldTest]
 
 
 class Grid:
-    """The cells of some trials, and their fits by key."""
+    """Lays out cells. Fits that are alike are one, and `fits` has them by key."""
 
-    def __init__(self, session: Session, copies: CopyPlanner, seed: int) -> None:
-        self.cells: list[Cell] = []
+    def __init__(self, drawn: Drawn) -> None:
         self.fits: dict[str, Fit] = {}
-        self._session = session
-        self._seed = seed
-        self._block = cache(copies.block)
-        self._targets_key = cache(lambda fold: digest(*fold.targets))
+        self._under = cache(lambda subset, chain, role: Stack.under(subset, chain, role, drawn))
+        self._stack = cache(self._stacked)
+        self._labels_key = cache(_labels_key)
 
-    def add(self, trial: Trial) -> None:
-        experiment = trial.experiment
-        for features, classifier in product(experiment.features, experiment.classifiers):
-            learner = self._learner(features, classifier, trial.pool, experiment.keep_scores)
-            for stack, (corpora, sides) in product(experiment.train, trial.pairs.items()):
-                fits = [self._fit(learner, fold, _chains(stack)) for fold, _ in sides]
-                manifests = [manifest for fold, side in sides for manifest, _ in (*fold.train.parts, *side.parts)]
-                columns = {
-                    "experiment": experiment.name,
-                    "split": trial.split.label,
-                    "train_corpus": corpora[0],
-                    "test_corpus": corpora[1],
-                    "train": joined(stack),
-                    "features": joined(features),
-                    "classifier": classifier.label,
-                    "normalize": experiment.normalize,
-                    "metric": experiment.metric,
-                    "speakers_shared": any(fold.tests[side] for fold, side in sides),
-                    "synthetic": any(manifest.about.synthetic for manifest in manifests),
-                    "train_patterns": round(sum(len(fit.train) for fit in fits) / len(fits)),
-                }
-                self.cells += self._cells(columns, experiment.test, sides, fits)
+    def cells(self, validation: CrossValidation, learners: Mapping[Entry, Learner]) -> Iterator[Cell]:
+        experiment = validation.experiment
+        for entry, conditions, corpora in product(experiment.entries, experiment.train, validation.pairs):
+            tests = validation.pairs[corpora]
+            fits = [self.fit(learners[entry], fold, conditions) for fold, _ in tests]
+            columns = {
+                "experiment": experiment.name,
+                "split": validation.split.label,
+                **dict(zip(("train_corpus", "test_corpus"), corpora, strict=True)),
+                "train": joined(conditions),
+                **entry.columns,
+                "normalize": experiment.normalize,
+                "metric": experiment.metric.name,
+                "speakers_shared": any(test.shares_speakers for _, test in tests),
+                "synthetic": any(_is_synthetic(fold.train) or _is_synthetic(test) for fold, test in tests),
+                "train_patterns": round(sum(len(fit.train) for fit in fits) / len(fits)),
+            }
+            yield from self._tested(experiment, columns, tests, fits)
 
-    def whole_fit(self, experiment: Experiment, fold: CheckedFold) -> Fit:
-        """The fit of an experiment that has one combination."""
-        (features,), (classifier,), (stack,) = experiment.features, experiment.classifiers, experiment.train
-        return self._fit(self._learner(features, classifier, fold.train.pool, False), fold, _chains(stack))
+    def fit(self, learner: Learner, fold: CheckedFold, conditions: Sequence[Condition]) -> Fit:
+        chains = tuple(chain for condition in conditions for chain in condition.chains)
+        train = self._stack(fold.train, chains, "train")
+        key = digest(learner.key, train.key, self._labels_key(fold.train))
+        dev = None
+        if fold.dev:
+            dev = self._stack(fold.dev, chains, "train")
+            key = digest(key, dev.key, self._labels_key(fold.dev))
+        if key not in self.fits:
+            self.fits[key] = Fit(key, learner, fold, train, dev)
+        return self.fits[key]
 
-    def _cells(
+    def _tested(
         self,
+        experiment: Experiment,
         columns: dict[str, Any],
-        tests: tuple[Condition, ...],
-        sides: list[tuple[CheckedFold, Side]],
+        tests: list[tuple[CheckedFold, TestSubset]],
         fits: list[Fit],
     ) -> Iterator[Cell]:
-        for condition in tests:
-            for snr_db, chains in _levels(condition).items():
-                parts = []
-                for (fold, side), fit in zip(sides, fits, strict=True):
-                    block = self._block(side, chains, "test")
-                    fit.tests.setdefault(block.key, block)
-                    parts.append(Part(fold.number, fit, block))
-                yield Cell(columns | {"test": condition.label, "snr_db": snr_db}, parts)
+        for condition in experiment.test:
+            for snr_db, chains in condition.chains_by_level.items():
+                folds = []
+                for (fold, test), fit in zip(tests, fits, strict=True):
+                    stack = self._stack(test, chains, "test")
+                    fit.tests.setdefault(stack.key, stack)
+                    folds.append(FoldTest(fold.number, fit, stack))
+                for target in experiment.target.targets:
+                    yield Cell(columns | {"test": condition.label, "snr_db": snr_db, "target": target}, folds)
 
-    def _learner(
-        self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier], pool: Pool, keep: bool
-    ) -> Learner:
-        identities = self._session.identities
-        views = [View.of(identities, choice) for choice in features]
-        if frames := self._gets_frames(features, classifier):
-            views.append(View.of(identities, features[0], frames=True))
-        identity = identities.of_classifier(classifier, features, frames, pool.emotions)
-        key = digest(identity.key, self._seed, keep, *(view.key for view in views))
-        return Learner(key, identity, tuple(views), keep)
-
-    def _gets_frames(self, features: tuple[Choice[FeatureSet], ...], classifier: Choice[Classifier]) -> bool:
-        with blaming(classifier.spec.name):
-            if not classifier.component.wants_frames():
-                return False
-        if len(features) == 1 and defines(features[0].component, "extract_frames"):
-            return True
-        reason = "concatenated feature sets have" if len(features) > 1 else "it has"
-        self._session.notices.note(
-            f"{classifier.spec.name} models one vector per clip of {joined(features)}, since {reason} no frames."
-        )
-        return False
-
-    def _fit(self, learner: Learner, fold: CheckedFold, chains: tuple[Chain, ...]) -> Fit:
-        block = self._block(fold.train, chains, "train")
-        key = digest(learner.key, block.key, self._targets_key(fold))
-        return self.fits.setdefault(key, Fit(key, learner, block, fold.targets))
+    def _stacked(self, subset: Subset, chains: tuple[Chain, ...], role: Role) -> Stack:
+        if len(chains) == 1:
+            return self._under(subset, chains[0], role)
+        return Stack.joined(subset, (self._under(subset, chain, role) for chain in chains))
 
 
-def _chains(stack: tuple[Condition, ...]) -> tuple[Chain, ...]:
-    return tuple(chain for condition in stack for chain in condition.chains)
+def _labels_key(subset: LabelledSubset) -> str:
+    labels = subset.labels
+    return digest(labels.task, labels.targets.names, labels.targets.values.ravel(), labels.recordings, labels.groups)
 
 
-def _levels(condition: Condition) -> dict[float | None, tuple[Chain, ...]]:
-    """A test condition is scored level by level. Copies at drawn levels are scored together."""
-    levels: dict[float | None, tuple[Chain, ...]] = {}
-    for snr_db, chain in zip(condition.snr_db, condition.chains, strict=True):
-        levels[snr_db] = (*levels.get(snr_db, ()), chain)
-    return levels
+def _is_synthetic(subset: Subset) -> bool:
+    return any(manifest.about.synthetic for manifest in subset.by_manifest)

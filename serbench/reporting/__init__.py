@@ -1,1 +1,1 @@
-"""Tables and figures, made from a run folder alone."""
+"""Tables, figures and sentences, each built once, and rendered for the terminal, the page and the exports."""

@@ -30,7 +30,7 @@ _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 @dataclass(frozen=True)
 class Figure:
-    """A task that returns the figure's bytes in each of `FORMATS`."""
+    """A job that returns the figure's bytes in each of `FORMATS`."""
 
     title: str
 
@@ -168,6 +168,24 @@ class HeatMap(Figure):
 
 
 @dataclass(frozen=True)
+class Scatter(Figure):
+    """Predicted ratings against true ones, with the line on which they would agree."""
+
+    rating: str
+    truth: list[float]
+    predicted: list[float]
+
+    def draw(self, figure: "Canvas") -> None:
+        axes = figure.add_subplot()
+        figure.set_size_inches(4.4, 4.8)
+        ends = [min(*self.truth, *self.predicted), max(*self.truth, *self.predicted)]
+        axes.plot(ends, ends, color="0.6", linewidth=0.8)
+        axes.plot(self.truth, self.predicted, ".", color=OKABE_ITO[0], markersize=4, alpha=0.4, markeredgewidth=0)
+        axes.set(xlabel=f"True {self.rating}", ylabel=f"Predicted {self.rating}", aspect="equal")
+        axes.spines[["top", "right"]].set_visible(False)
+
+
+@dataclass(frozen=True)
 class Panel:
     """One classifier's scores by emotion for some clips, and which clips it got wrong."""
 
@@ -191,11 +209,13 @@ class ResponseCurves(Figure):
         ):
             clips, scores = np.arange(len(panel.wrong)) + 1, np.array(list(panel.scores.values()))
             scores -= np.nanmean(scores, axis=0)
-            for emotion, own, colour, marker in zip(
+            for emotion, curve, colour, marker in zip(
                 panel.scores, scores, cycle(OKABE_ITO), cycle("os^vDPX"), strict=False
             ):
                 width = 1.8 if emotion == self.truth else 0.6
-                legend[emotion] = axes.plot(clips, own, color=colour, marker=marker, markersize=3.5, linewidth=width)[0]
+                legend[emotion] = axes.plot(clips, curve, color=colour, marker=marker, markersize=3.5, linewidth=width)[
+                    0
+                ]
             for clip in clips[panel.wrong]:
                 shade = axes.axvspan(clip - 0.5, clip + 0.5, color="0.88", linewidth=0, zorder=0)
                 legend["(mistake)"] = shade

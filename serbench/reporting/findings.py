@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from serbench.errors import count
-from serbench.results.boards import Board, Entry, corpus_title
-from serbench.results.metrics import UAR, Metric
+from serbench.errors import count, some_of
+from serbench.reporting.wording import cautions, comparison_handicaps, corpus_title, system_name
+from serbench.results.boards import Board
+from serbench.results.corpus_comparison import CorpusComparison
+from serbench.results.entries import Cell, Entry, mean_of
 from serbench.results.results import Results
-from serbench.results.series import Series
+from serbench.tasks.metric import Metric
 
 MOST_BOARDS = 4
 MOST_NAMED = 3
@@ -19,96 +21,96 @@ def findings(results: Results) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     if failed := int((results.scores["status"] == "failed").sum()):
         found["Failures"] = [f"{failed:,} of {count(len(results.scores), 'cell')} failed, and have no score."]
-    for series in results.series:
-        found.setdefault(series.first["experiment"], []).extend(_series(series))
+    for comparison in results.comparisons:
+        experiment = comparison.boards[0].setting.experiment
+        found[experiment] = [*found.get(experiment, ()), *_sentences(comparison)]
     return found
 
 
-def _series(series: Series) -> Iterator[str]:
-    if len(series.boards) > 1:
-        yield from _across_corpora(series)
-    boards = [board for board in series.boards if not (series.is_matrix and board.is_transfer)] or series.boards
+def _sentences(comparison: CorpusComparison) -> Iterator[str]:
+    if len(comparison.boards) > 1:
+        yield from _across_corpora(comparison)
+    within = [board for board in comparison.boards if not board.is_transfer]
+    boards = within if comparison.is_matrix and within else comparison.boards
     for board in boards[:MOST_BOARDS]:
-        if pd.notna(board.ranking["score"].iloc[0]):
-            yield " ".join([_leader(board), *_ties(board), *_conditions(board), *board.cautions])
+        if board.ran:
+            yield " ".join([_leader(board), *_ties(board), *_conditions(board), *cautions(board)])
         else:
             yield f"{_where(board)}, no entry completed all its cells."
-    yield from series.warnings
+    yield from comparison_handicaps(comparison)
 
 
-def _across_corpora(series: Series) -> Iterator[str]:
-    ranks, where = series.mean_ranks["mean_rank"].dropna(), corpus_title("the corpora", series.synthetic)
-    if failed := [_name(entry) for entry in series.mean_ranks.index[len(ranks) :]]:
-        yield f"Not ranked across {where}, for having failed on some: {_some_of(failed)}."
+def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:
+    ranks = comparison.mean_ranks["mean_rank"].dropna().tolist()
+    where, leader = corpus_title("the corpora", comparison.synthetic), comparison.entries[0]
+    if failed := [_name(entry) for entry in comparison.entries[len(ranks) :]]:
+        yield f"Not ranked across {where}, for having failed on some: {some_of(failed, MOST_NAMED, '; ')}."
     if len(ranks) > 1:
-        verb = "shares" if ranks.iloc[1] == ranks.iloc[0] else "has"
-        yield f"Across {where}, {_name(ranks.index[0])} {verb} the best mean rank: {ranks.iloc[0]:.2f} of {len(ranks)}."
-    if len(ranks) and series.tested_both_ways:
-        cost = _cost(series.metric, *series.within_and_across(ranks.index[0]))
-        yield f"A change of corpus {cost} for {_name(ranks.index[0])}{' on synthetic speech' * series.synthetic}."
-
-
-def _some_of(names: list[str]) -> str:
-    more = [count(len(names) - MOST_NAMED, "other")] if len(names) > MOST_NAMED else []
-    return "; ".join([*names[:MOST_NAMED], *more])
+        verb = "shares" if ranks[1] == ranks[0] else "has"
+        yield f"Across {where}, {_name(leader)} {verb} the best mean rank: {ranks[0]:.2f} of {len(ranks)}."
+    if ranks and comparison.tested_both_ways:
+        within, across = (comparison.mean_score(leader, is_transfer) for is_transfer in (False, True))
+        speech = " on synthetic speech" if comparison.synthetic else ""
+        yield f"A change of corpus {_cost(comparison.metric, within, across)} for {_name(leader)}{speech}."
 
 
 def _where(board: Board) -> str:
-    train, test = board.first[["train_corpus", "test_corpus"]]
+    train, test = board.setting.train_corpus, board.setting.test_corpus
     return corpus_title(
-        f"Trained on {train} and tested on {test}" if board.is_transfer else f"On {test}", board.first["synthetic"]
+        f"Trained on {train} and tested on {test}" if board.is_transfer else f"On {test}", board.synthetic
     )
 
 
 def _name(entry: Entry) -> str:
-    features, classifier, train = entry
-    return f"{features} with {classifier}" + f" trained on {train}" * (train != "clean")
+    name = system_name(entry, " with ")
+    return name if entry.train == "clean" else f"{name} trained on {entry.train}"
 
 
 def _leader(board: Board) -> str:
-    entry, best = board.ranking.index[0], board.ranking.iloc[0]
-    verb = "leads with" if len(board.ranking) > 1 else "reaches"
-    is_mean = len(board.cells) > len(board.ranking)
-    spread = (
-        "no interval: fewer than three speakers"
-        if pd.isna(best["score_low"])
-        else f"95% interval {best['score_low']:.3f} to {best['score_high']:.3f}"
-    )
-    if board.metric is UAR:
+    best, metric = board.ranking.iloc[0], board.metric
+    verb = "leads with" if len(board.entries) > 1 else "reaches"
+    if pd.isna(best["score_low"]):
+        spread = "no interval: fewer than three speakers"
+    else:
+        spread = f"95% interval {best['score_low']:.3f} to {best['score_high']:.3f}"
+    if metric.has_chance:
         spread += f"; chance is {board.chance:.3f}"
-    article = "a mean" if is_mean else "an" if board.metric.title[0] in "aF" else "a"
-    score = f"{article} {board.metric.title} of {best['score']:.3f} ({spread})"
-    return f"{_where(board)}, {_name(entry)} {verb} {score}."
+    article = "an" if metric.title[0] in "aFM" else "a"
+    if len(board.cells) > len(board.entries):
+        article = "a mean"
+    target = "" if board.task.name == "emotion" else f" for {board.task.name}"
+    score = f"{article} {metric.title} of {best['score']:.3f}{target} ({spread})"
+    return f"{_where(board)}, {_name(board.entries[0])} {verb} {score}."
 
 
 def _ties(board: Board) -> Iterator[str]:
-    others = board.ranking.iloc[1:].dropna(subset="p_leader")
-    tied = [_name(entry) for entry in others.index[others["tied"].astype(bool)]]
-    if tied:
-        yield f"It cannot be told apart from {_some_of(tied)}."
-    elif len(others):
+    verdicts = {entry: tied for entry, tied in zip(board.entries, board.ranking["tied"], strict=True) if pd.notna(tied)}
+    if tied := [_name(entry) for entry, is_tied in verdicts.items() if is_tied]:
+        yield f"It cannot be told apart from {some_of(tied, MOST_NAMED, '; ')}."
+    elif verdicts:
         yield "It is significantly ahead of every other entry that ran."
 
 
 def _conditions(board: Board) -> Iterator[str]:
     """The leader's worst test against its clean or best one, and what its training set has gained over clean speech."""
-    leader = board.ranking.index[0]
-    cells = board.cells[(board.cells[["features", "classifier", "train"]] == list(leader)).all(axis=1)]
-    if len(cells) > 1:
-        merit, clean = board.metric.sign * cells["score"], cells["test"] == "clean"
-        base = cells.loc[(merit[clean] if clean.any() else merit).idxmax()]
-        worst = cells.loc[merit.drop(base.name).idxmin()]
-        cost = _cost(board.metric, base["score"], worst["score"])
-        yield f"Testing on {_test(worst)} in place of {_test(base)} {cost}."
-    plain = board.ranking["score"].get((*leader[:2], "clean"))
-    if leader[2] != "clean" and pd.notna(plain):
-        yield f"Training on clean speech alone {_cost(board.metric, board.ranking['score'].iloc[0], plain)}."
+    leader, metric = board.entries[0], board.metric
+    cells = board.cells_of(leader)
+    scores = {test: mean_of(cell for cell in cells if _test(cell) == test) for test in dict.fromkeys(map(_test, cells))}
+    if len(scores) > 1:
+        base = "clean" if "clean" in scores else max(scores, key=lambda test: metric.sign * scores[test])
+        worst = min((test for test in scores if test != base), key=lambda test: metric.sign * scores[test])
+        yield f"Testing on {worst} in place of {base} {_cost(metric, scores[base], scores[worst])}."
+    plain = board.scores.get(leader._replace(train="clean"))
+    if leader.train != "clean" and plain is not None and pd.notna(plain):
+        yield f"Training on clean speech alone {_cost(metric, board.scores[leader], plain)}."
 
 
-def _test(cell: pd.Series) -> str:
-    return cell["test"] + ("" if pd.isna(cell["snr_db"]) else f" at {cell['snr_db']:g} dB")
+def _test(cell: Cell) -> str:
+    return cell["test"] if pd.isna(cell["snr_db"]) else f"{cell['test']} at {cell['snr_db']:g} dB"
 
 
 def _cost(metric: Metric, before: float, after: float) -> str:
     verb = "costs" if metric.sign * after <= metric.sign * before else "gains"
-    return f"{verb} {100 * abs(before - after):.1f} points of {metric.title} ({before:.3f} to {after:.3f})"
+    change = abs(before - after)
+    amount = f"{100 * change:.1f} points of" if metric.is_fraction else f"{change:.3f} in"
+    return f"{verb} {amount} {metric.title} ({before:.3f} to {after:.3f})"

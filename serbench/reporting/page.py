@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from importlib.resources import files
 
-from serbench.options import as_text
-from serbench.reporting.board_sheets import NO_INTERVAL
+import pandas as pd
+
+from serbench.components.options import as_text
 from serbench.reporting.figures import HeatMap
 from serbench.reporting.findings import findings
 from serbench.reporting.outline import Outline
-from serbench.reporting.sheets import Sheet
+from serbench.reporting.table import FAILED, Column, Table, counts, intervals, labels, numbers, verdicts
 from serbench.results.columns import CELL_COLUMNS
 from serbench.results.results import Results
 
@@ -28,13 +29,15 @@ def page(results: Results, outline: Outline, svgs: Mapping[str, bytes]) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"as_text": as_text, "shade": _shade}
+    environment.filters["as_text"] = as_text
     figures = {name: figure for section in outline.sections for name, figure in section.figures.items()}
     left_out = defaultdict(list)
     for entry in results.notices.left_out:
         left_out[entry.corpus, entry.reason].append(entry.item)
     return environment.from_string(source).render(
         record=results.record,
+        methods=dict.fromkeys(board.task.method for board in results.boards),
+        cell_class=_cell_class,
         findings=findings(results),
         sections=outline.sections,
         open_sections=OPEN_SECTIONS,
@@ -51,26 +54,36 @@ def page(results: Results, outline: Outline, svgs: Mapping[str, bytes]) -> str:
     )
 
 
-def _cells(results: Results) -> Sheet:
+def _cells(results: Results) -> Table:
     scores = results.scores.head(MOST_CELLS)
-    labels = [column for column in CELL_COLUMNS if column != "snr_db" and scores[column].nunique() > 1] or [
-        "experiment"
+    names = [column for column in CELL_COLUMNS if column not in ("snr_db", "features", "classifier")]
+    varying = [column for column in names if scores[column].nunique() > 1] or ["experiment"]
+    columns = [labels(column, scores[column], column.replace("_", " ")) for column in varying]
+    if scores["snr_db"].notna().any():
+        columns.append(numbers("snr_db", scores["snr_db"], "SNR (dB)", "{:g}", blank=""))
+    columns += [
+        numbers("metric", scores["metric"]),
+        numbers("score", scores["score"]),
+        intervals(("score_low", "score_high"), scores["score_low"], scores["score_high"]),
+        counts("n", scores["n"], "clips"),
     ]
-    flags = [column for column in ("speakers_shared", "synthetic") if scores[column].any()]
-    columns = ["snr_db"] * bool(scores["snr_db"].any()) + ["metric", "score", "score_low", "score_high", "n", *flags]
+    for flag in ("speakers_shared", "synthetic"):
+        if scores[flag].any():
+            columns.append(verdicts(flag, scores[flag], flag.replace("_", " ")))
     title = "Every cell" if len(scores) == len(results.scores) else f"The first {MOST_CELLS:,} cells of scores.csv"
-    return Sheet(
-        ("cells",),
-        title,
-        scores.set_index(labels)[columns],
-        formats={"snr_db": "{:g}", "n": "{:,}"},
-        blanks=NO_INTERVAL | {"snr_db": "", "n": ""},
-    )
+    return Table(("cells",), title, columns)
 
 
-def _shade(value: float, scale: tuple[float, float]) -> int:
-    """A step from 0 to 8 of a single-hue ramp, which reads the same to colour-blind eyes and in grey."""
-    return min(max(int(9 * (value - scale[0]) / (scale[1] - scale[0])), 0), 8)
+def _cell_class(table: Table, column: Column, row: int) -> str:
+    """A heat map's value gets a step from 0 to 8 of a single-hue ramp, which reads the same in grey."""
+    if column.is_label:
+        return "l"
+    if column.texts[row] == FAILED:
+        return "failed"
+    if not table.heat or isinstance(value := column.values[row], str) or pd.isna(value):
+        return ""
+    low, high = table.heat
+    return f"h{min(max(int(9 * (value - low) / (high - low)), 0), 8)}"
 
 
 def _base64(content: bytes) -> str:

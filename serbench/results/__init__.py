@@ -1,1 +1,1 @@
-"""The run folder: predictions, and the scores that derive from them."""
+"""A run folder, opened: its scores, and the statistics over them. It has no wording, and knows no metric by name."""

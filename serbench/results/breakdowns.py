@@ -1,171 +1,171 @@
-"""Scores within groups of clips. Groups are compared only on the emotions that they share."""
+"""Scores within groups of clips. Groups are compared only on the classes or emotions that they share."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from serbench.errors import InputError, count, shorten
-from serbench.options import unknown
-from serbench.results.metrics import uar_estimate
-from serbench.results.statistics import ALPHA, Estimate, gap_between
-from serbench.spelling import is_missing
+from serbench.errors import InputError, unknown
+from serbench.results.answers import PredictionRows
+from serbench.results.groups import Groups, groups_of
+from serbench.tasks.columns import FILE_FACTS
+from serbench.tasks.estimates import ALPHA, Estimate, gap_between
+from serbench.tasks.metric import Metric
+from serbench.tasks.task import Task
+from serbench.tasks.values import Answers
+from serbench.tasks.votes import VOTES_PREFIX
 
-MOST_VALUES = 12  # a numeric column with more is cut into quartiles
 MOST_GROUPS = 40
-_KEYS = ["corpus", "utterance", "speaker", "emotion"]
-_PLAIN = {
-    "corpus",
-    "utterance",
-    "speaker",
-    "emotion",
-    "file",
-    "start",
-    "end",
-    "seconds",
-    "rate",
-    "channels",
-    "clipped",
-    "audio",
-}
-
-
-GAP = "gap (best less worst)"
-COLUMNS = ["entry", "group", "speakers", "clips", "uar", "uar_low", "uar_high", "p_gap", "real"]
+GAP = "gap (best to worst)"
+_IDS = ("corpus", "utterance", "speaker", "emotion")
 
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """`table` has `COLUMNS`: for each entry a row per group, and one for the `GAP`. `note` says what is left out."""
+    """`table` has, for each entry, a row per group and one for the `GAP`. Its scores are under the `metric`'s name.
+
+    `shared` are the names that the groups are compared on, if that is not all of them. `unknown_clips` have no group,
+    and the `narrow` groups have too few of the names.
+    """
 
     table: pd.DataFrame
-    note: str
+    metric: Metric
+    shared: list[str] | None = None
+    unknown_clips: int = 0
+    narrow: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
-class _Group:
+class _Group(NamedTuple):
     name: str
     speakers: np.ndarray
     clips: int
-    uar: Estimate
+    score: Estimate
 
 
 class Breakdowns:
-    """Some entries' predictions, pooled over their cells and joined to the manifest."""
+    """Some entries' predictions, joined to the manifest. `cells` has each entry's, in a list per target."""
 
-    def __init__(self, predictions: Path, manifest: pd.DataFrame, cells: Mapping[str, Sequence[int]]) -> None:
-        entry_of = {cell: entry for entry, own in enumerate(cells.values()) for cell in own}
-        rows = pq.read_table(
-            predictions, columns=["cell", *_KEYS, "predicted"], filters=[("cell", "in", list(entry_of))]
-        )
-        entry = pa.array(entry_of.values()).take(pc.index_in(rows["cell"], pa.array(entry_of, pa.int32())))
-        rows = rows.append_column("entry", entry).append_column("right", pc.equal(rows["emotion"], rows["predicted"]))
-        counts = rows.group_by(["entry", *_KEYS], use_threads=False).aggregate([("right", "sum"), ("right", "count")])
-        self._names = list(cells)
-        self._counts = counts.to_pandas()  # kept apart from the manifest, whose columns may have any name
-        self._clips = self._counts[_KEYS].merge(
-            manifest.drop(columns=["speaker", "emotion"]), "left", ["corpus", "utterance"]
-        )
-        speakers = self._clips["speaker"]
-        self._speaker = self._clips.groupby(["corpus", "speaker"]).ngroup().to_numpy()
-        self._emotion, self._emotions = pd.factorize(self._clips["emotion"], sort=True)
-        if self._clips["corpus"].nunique() > 1:
-            self._clips["speaker"] = (self._clips["corpus"] + "/" + speakers).where(speakers != "", "")
+    def __init__(
+        self, task: Task, rows: PredictionRows, manifest: pd.DataFrame, cells: Mapping[str, Sequence[Sequence[int]]]
+    ) -> None:
+        named = rows.answers(task)
+        self._task = task
+        self._answers = {
+            entry: [named.answers.take(np.isin(named.cell, numbers)) for numbers in by_target]
+            for entry, by_target in cells.items()
+        }
         self._columns = list(manifest)
+        self._clips = pd.DataFrame(named.clips, columns=["corpus", "utterance"]).merge(manifest, "left")
+        emotions, emotion = rows.texts("emotion")  # as relabelled
+        self._clips["emotion"] = np.array(emotions, object)[
+            emotion[np.unique(named.answers.clip, return_index=True)[1]]
+        ]
+        if self._clips["corpus"].nunique() > 1:
+            speakers = self._clips["speaker"]
+            self._clips["speaker"] = (self._clips["corpus"] + "/" + speakers).where(speakers != "", "")
         self._groups = cache(self._grouped)
 
     @property
     def usual_columns(self) -> list[str]:
-        """Emotion, speaker, and each other column that has a handful of groups."""
-        others = [column for column in self._columns if column not in _PLAIN and self._clips[column].notna().any()]
-        sizes = {column: len(self._groups(column)[1]) for column in ["speaker", *others]}
-        return ["emotion", *(c for c, size in sizes.items() if size > 1 and (c == "speaker" or size <= MOST_GROUPS))]
+        """Emotion, speaker, and each other column that has a handful of groups and is not a target's."""
+        others = [column for column in self._columns if column not in (*_IDS, *FILE_FACTS)]
+        others = [column for column in others if not self._task.is_answer(column)]
+        others = [column for column in others if not column.startswith(VOTES_PREFIX)]
+        few = [column for column in others if 1 < len(self._groups(column).names) <= MOST_GROUPS]
+        return [*(column for column in ("emotion", "speaker") if len(self._groups(column).names) > 1), *few]
 
     def by(self, column: str) -> pd.DataFrame:
-        """Groups by entries: the UAR over the emotions that the groups share; by `emotion`, that one's recall."""
-        table = self.in_full(column).table
-        groups = table[table["speakers"].notna()]
-        uars = groups.pivot(index="group", columns="entry", values="uar").reindex(groups["group"].unique())
-        return uars.reindex(columns=self._names).rename_axis(index=column, columns=None)
+        """Groups by entries: the task's score over what the groups share. By `emotion`, categories give recalls."""
+        breakdown = self.in_full(column)
+        groups = breakdown.table[breakdown.table["speakers"].notna()]
+        scores = groups.pivot(index="group", columns="entry", values=breakdown.metric.name)
+        return scores.reindex(groups["group"].unique(), columns=list(self._answers)).rename_axis(
+            index=column, columns=None
+        )
 
     def in_full(self, column: str) -> Breakdown:
         """As `by`, with each group's size and interval, and whether the gap can be told from zero."""
         if column not in self._columns:
             raise InputError(unknown("column", column, self._columns))
-        group, names = self._groups(column)
-        entry = self._counts["entry"].to_numpy()
-        kept, note = (group >= 0, "") if column == "emotion" else self._comparable(group, names, entry == 0)
-        rows: list[dict[str, object]] = []
-        for position, name in enumerate(self._names):
-            members = pd.Series(np.flatnonzero(kept & (entry == position)))
-            groups = [self._group(names[at], own.to_numpy()) for at, own in members.groupby(group[members])]
-            rows += [{"entry": name} | row for row in (*map(_group_row, groups), *_gap_rows(groups))]
-        return Breakdown(pd.DataFrame(rows, columns=COLUMNS).astype({"speakers": "Int64", "clips": "Int64"}), note)
+        groups = self._groups(column)
+        metric = self._task.metric_within(column)
+        answers = next(iter(self._answers.values()))[0]
+        if metric is None:
+            metric = self._task.default_metric
+            is_compared, is_shared = self._comparable(groups, answers)
+        else:
+            is_compared, is_shared = np.ones(len(groups.names), bool), np.ones(len(answers.names), bool)
+        rows: list[dict[str, Any]] = []
+        for entry, by_target in self._answers.items() if is_shared.any() else ():
+            scored = list(self._scored(by_target, groups, is_compared, is_shared, metric))
+            rows += [{"entry": entry} | row for row in _rows(scored, metric)]
+        columns = ["entry", "group", "speakers", "clips", *_score_columns(metric), "p_gap", "real"]
+        is_narrowed = (self._task.names_held(answers) & ~is_shared).any()
+        return Breakdown(
+            pd.DataFrame(rows, columns=columns).astype({"speakers": "Int64", "clips": "Int64", "real": "boolean"}),
+            metric,
+            shared=_where(answers.names, is_shared) if is_narrowed else None,
+            unknown_clips=int((groups.group < 0).sum()),
+            narrow=_where(groups.names, ~is_compared),
+        )
 
-    def _comparable(self, group: np.ndarray, names: list[str], once: np.ndarray) -> tuple[np.ndarray, str]:
-        """A mask of the clips to compare, and a note on the others. `once` picks one row of each clip."""
-        holds = np.zeros((len(names), len(self._emotions)), bool)
-        holds[group[group >= 0], self._emotion[group >= 0]] = True
-        # A group with few of the emotions would leave the others little to be compared on.
-        compared = holds.sum(axis=1) >= max(holds.sum(axis=1).max(initial=0) / 2, 2)
-        if compared.sum() < 2:
-            compared[:] = True
-        shared = holds[compared].all(axis=0)
-        notes = []
-        if not shared.any():
-            notes.append("The groups share no emotion, so they cannot be compared.")
-        elif not shared.all():
-            notes.append(f"Over the emotions that the groups share: {', '.join(self._emotions[shared])}.")
-        if unknown_clips := int((once & (group < 0)).sum()):
-            notes.append(f"Not known, and left out: {count(unknown_clips, 'clip')}.")
-        if narrow := [name for name, is_compared in zip(names, compared, strict=True) if not is_compared]:
-            notes.append(f"Left out for having too few of the emotions: {shorten(', '.join(narrow), 200)}.")
-        return np.isin(group, np.flatnonzero(compared)) & shared[self._emotion], " ".join(notes)
+    def _grouped(self, column: str) -> Groups:
+        return groups_of(self._clips[column], is_quantity=column not in (*_IDS, self._task.name))
 
-    def _group(self, name: str, rows: np.ndarray) -> _Group:
-        speakers, speaker = np.unique(self._speaker[rows], return_inverse=True)
-        sums = np.zeros((len(speakers), 3, len(self._emotions)))
-        for position, key in enumerate(("right_sum", "right_count")):
-            np.add.at(sums[:, position], (speaker, self._emotion[rows]), self._counts[key].to_numpy()[rows])
-        return _Group(name, speakers, len(rows), uar_estimate(sums, len(rows)))
+    def _comparable(self, groups: Groups, answers: Answers) -> tuple[np.ndarray, np.ndarray]:
+        """Masks of the groups to compare, and of the names that all of those hold."""
+        holds = np.zeros((len(groups.names), len(answers.names)), bool)
+        for group, rows in _rows_by_group(groups, answers).items():
+            holds[group] = self._task.names_held(answers.take(rows))
+        # A group with few of the names would leave the others little to be compared on.
+        held = holds.sum(axis=1)
+        is_compared = held >= max(held.max(initial=0) / 2, 2)
+        if is_compared.sum() < 2:
+            is_compared[:] = True
+        return is_compared, holds[is_compared].all(axis=0)
 
-    def _grouped(self, column: str) -> tuple[np.ndarray, list[str]]:
-        """Each clip's group, as a position in the groups' names, or -1 if it is not known."""
-        codes, values = pd.factorize(self._clips[column], sort=True, use_na_sentinel=False)
-        names = ["" if pd.isna(value) else f"{value:g}" if isinstance(value, float) else str(value) for value in values]
-        names = ["" if column != "emotion" and is_missing(name) else name for name in names]
-        known = np.array([bool(name) for name in names])
-        numbers = pd.to_numeric(np.array(names, object), errors="coerce").astype(float)
-        order = np.arange(len(names))
-        if column not in _KEYS and known.sum() > MOST_VALUES and np.isfinite(numbers[known]).all():
-            quartile = np.searchsorted(np.nanquantile(numbers[codes], [0.25, 0.5, 0.75]), numbers)
-            spans = {at: numbers[known & (quartile == at)] for at in quartile[known]}
-            titles = {at: f"{span.min():.3g} to {span.max():.3g}" for at, span in spans.items()}
-            names, order = [name and titles[at] for name, at in zip(names, quartile, strict=True)], np.argsort(numbers)
-        groups = {name: position for position, name in enumerate(dict.fromkeys(names[at] for at in order if names[at]))}
-        return np.array([groups.get(name, -1) for name in names])[codes], list(groups)
+    def _scored(
+        self, by_target: list[Answers], groups: Groups, is_compared: np.ndarray, is_shared: np.ndarray, metric: Metric
+    ) -> Iterator[_Group]:
+        """The cells of each rating have their rows in the same order."""
+        for group, rows in _rows_by_group(groups, by_target[0]).items():
+            if is_compared[group]:
+                parts = [self._task.clips_of(answers.take(rows), is_shared) for answers in by_target]
+                totals = [self._task.totals_over(part.numbered_afresh(), is_shared) for part in parts]
+                score = Estimate.mean([metric.estimate(each) for each in totals])
+                yield _Group(groups.names[group], np.unique(parts[0].speaker), totals[0].clips, score)
 
 
-def _group_row(group: _Group) -> dict[str, object]:
-    low, high = group.uar.interval()
-    sizes = {"group": group.name, "speakers": len(group.speakers), "clips": group.clips}
-    return sizes | {"uar": group.uar.value, "uar_low": low, "uar_high": high}
+def _rows_by_group(groups: Groups, answers: Answers) -> dict[int, np.ndarray]:
+    group = groups.group[answers.clip]
+    order = np.argsort(group, kind="stable")
+    present, starts = np.unique(group[order], return_index=True)
+    return {int(each): rows for each, rows in zip(present, np.split(order, starts[1:]), strict=True) if each >= 0}
 
 
-def _gap_rows(groups: list[_Group]) -> list[dict[str, object]]:
-    """The best and the worst are picked by their scores, so the interval and p allow for every pair of groups."""
-    if len(groups) < 2:
-        return []
-    worst, *_, best = sorted(groups, key=lambda group: group.uar.value)
-    gap = gap_between(best.uar, best.speakers, worst.uar, worst.speakers)
-    pairs = len(groups) * (len(groups) - 1) // 2
-    low, high = gap.interval(lowest=-1, alpha=ALPHA / pairs)
-    p = float(np.minimum(gap.p_value * pairs, 1))
-    verdict = "too few speakers to tell" if np.isnan(p) else "yes" if p < ALPHA else "cannot be told from zero"
-    return [{"group": GAP, "uar": gap.value, "uar_low": low, "uar_high": high, "p_gap": p, "real": verdict}]
+def _where(names: Sequence[str], mask: np.ndarray) -> list[str]:
+    return [name for name, is_chosen in zip(names, mask, strict=True) if is_chosen]
+
+
+def _score_columns(metric: Metric) -> tuple[str, str, str]:
+    return metric.name, f"{metric.name}_low", f"{metric.name}_high"
+
+
+def _rows(groups: list[_Group], metric: Metric) -> Iterator[dict[str, Any]]:
+    """The best and the worst are picked by their scores, so the gap's interval and p allow for every pair of groups."""
+
+    def scores(estimate: Estimate, alpha: float) -> dict[str, float]:
+        return dict(zip(_score_columns(metric), (estimate.value, *estimate.interval(alpha)), strict=True))
+
+    for group in groups:
+        yield {"group": group.name, "speakers": len(group.speakers), "clips": group.clips, **scores(group.score, ALPHA)}
+    if len(groups) > 1:
+        lowest, *_, highest = sorted(groups, key=lambda group: group.score.value)
+        gap = gap_between(highest.score, highest.speakers, lowest.score, lowest.speakers)
+        pairs = math.comb(len(groups), 2)
+        p = float(np.minimum(gap.p_value * pairs, 1))
+        yield {"group": GAP, **scores(gap, ALPHA / pairs), "p_gap": p, "real": None if math.isnan(p) else p < ALPHA}

@@ -1,5 +1,7 @@
 """The run folder's format: its files and their columns."""
 
+from serbench.tasks.kinds import METRICS
+
 FORMAT_VERSION = 2
 
 PREDICTIONS = "predictions.parquet"
@@ -19,6 +21,8 @@ CELL_COLUMNS = (
     "features",
     "classifier",
     "normalize",
+    "system",
+    "target",
 )
 CLIP_COLUMNS = ("corpus", "utterance", "speaker", "emotion")
 SCORE_COLUMNS = (
@@ -27,7 +31,7 @@ SCORE_COLUMNS = (
     "reason",
     "speakers_shared",
     "n",
-    *("uar", "uar_low", "uar_high", "accuracy", "precision", "f1", "fold_error"),
+    *(column for metric in METRICS.values() for column in metric.columns),
     "chance",
     "train_patterns",
     "synthetic",
@@ -38,8 +42,3 @@ SCORE_COLUMNS = (
     "score_high",
 )
 TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason", "tuned", "metric")
-
-
-def score_column(emotion: str) -> str:
-    """The column of predictions.parquet that `keep_scores` adds for an emotion."""
-    return f"score_{emotion}"

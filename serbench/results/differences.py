@@ -1,17 +1,53 @@
 """Paired differences between two runs."""
 
+import math
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from serbench.errors import InputError, count
-from serbench.results.boards import Board, Entry
+from serbench.execution.ingredients import changed
+from serbench.results.boards import Board
+from serbench.results.corrections import holm
+from serbench.results.entries import Entry, naming
 from serbench.results.results import Results
-from serbench.results.statistics import holm
+from serbench.results.totals import CellTotals
 
-_SETTING = ["split", "train_corpus", "test_corpus", "speakers_shared"]
+
+@dataclass(frozen=True)
+class _Score:
+    """An entry of a board, in one test condition."""
+
+    board: Board
+    entry: Entry
+    test: str
+
+    @property
+    def name(self) -> str:
+        parts = [getattr(self.entry, field) for field in naming([self.entry])]
+        if self.board.setting.normalize != "none":
+            parts.append(f"by {self.board.setting.normalize}")
+        return ", ".join(parts)
+
+    @property
+    def totals(self) -> CellTotals:
+        return self.board.totals_of(self.board.cells_of(self.entry, test=self.test))[0]
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        return self.totals.totals.tested, self.board.experiment["relabel"]
+
+    @property
+    def chain(self) -> list[str]:
+        return [step["label"] for step in self.board.run.record["benchmark"]["conditions"][self.test]["chain"]]
+
+
+class _Pair(NamedTuple):
+    first: _Score
+    second: _Score
 
 
 def differences(first: Results, second: Results) -> pd.DataFrame:
@@ -20,79 +56,76 @@ def differences(first: Results, second: Results) -> pd.DataFrame:
     Both are scored by the first run's `metric`. Where two like leaderboards have no entry in common, their leaders
     are compared. `attrs["notes"]` has what was not.
     """
-    pairs = list(_like_boards(first, second))
-    rows = [row for ours, theirs in pairs for row in _rows(ours, theirs)]
-    if not rows:
-        raise InputError("the runs have nothing to compare: no split, corpus and test condition is in both")
-    table = pd.DataFrame(rows)
+    pairs = [pair for ours, theirs in _like_boards(first, second) for pair in _pairs(ours, theirs)]
+    if not pairs:
+        raise InputError("the runs have nothing to compare: no target, split, corpus and test condition is in both")
+    table = pd.DataFrame(map(_row, pairs))
     table["p_corrected"] = holm(table["p"].tolist())
-    notes = [
-        f"{name} is not the same data in the two runs."
-        for name, ours in first.record["corpora"].items()
-        if second.record["corpora"].get(name, ours)["fingerprint"] != ours["fingerprint"]
-    ]
+    notes = [f"{name} is not the same data in the two runs." for name in _changed_data(first, second)]
     for side, run in (("first", first), ("second", second)):
-        if alone := sum(board.by_condition.size for board in run.boards) - table[f"{side}_key"].nunique():
+        scores = sum(len(board.entries) * len(board.tests) for board in run.boards)
+        if alone := scores - len({getattr(pair, side) for pair in pairs}):
             notes.append(f"{count(alone, 'score')} of the {side} run had no counterpart.")
-    table = table.drop(columns=["first_key", "second_key"])
     table.attrs = {"notes": notes}
     return table
+
+
+def _changed_data(first: Results, second: Results) -> list[str]:
+    def fingerprints(run: Results) -> dict[str, list[str]]:
+        corpora = {name: [corpus["fingerprint"]] for name, corpus in run.record["corpora"].items()}
+        return corpora | run.record["targets"]
+
+    return changed(fingerprints(first), fingerprints(second))
 
 
 def _like_boards(first: Results, second: Results) -> Iterator[tuple[Board, Board]]:
     """Boards pair up within an experiment of the same name, or with any experiment that the other run alone has."""
     shared = set(first.scores["experiment"]) & set(second.scores["experiment"])
 
-    def key(board: Board) -> list[Any]:
-        return [*board.first[_SETTING], board.first["experiment"] if board.first["experiment"] in shared else None]
+    def key(board: Board) -> tuple[Any, ...]:
+        experiment = board.setting.experiment if board.setting.experiment in shared else ""
+        return board.setting._replace(experiment=experiment, normalize=""), board.task
 
-    keys = {board: key(board) for board in (*first.boards, *second.boards)}
-    return ((ours, theirs) for ours in first.boards for theirs in second.boards if keys[ours] == keys[theirs])
-
-
-def _rows(ours: Board, theirs: Board) -> Iterator[dict[str, Any]]:
-    entries = [(entry, entry) for entry in ours.by_condition.index if entry in theirs.by_condition.index]
-    for first, second in entries or [(ours.ranking.index[0], theirs.ranking.index[0])]:
-        for test in (test for test in ours.tests if test in theirs.tests):
-            yield {
-                **ours.first[["experiment", *_SETTING, "synthetic"]],
-                "test": test,
-                "first": _name(ours, first),
-                "second": _name(theirs, second),
-                "first_key": (id(ours), first, test),
-                "second_key": (id(theirs), second, test),
-                **_difference(ours, first, theirs, second, test),
-            }
+    return ((ours, theirs) for ours in first.boards for theirs in second.boards if key(ours) == key(theirs))
 
 
-def _name(board: Board, entry: Entry) -> str:
-    features, classifier, train = entry
-    normalize = board.first["normalize"]
-    return f"{features}, {classifier}" + f", {train}" * (train != "clean") + f", by {normalize}" * (normalize != "none")
+def _pairs(ours: Board, theirs: Board) -> Iterator[_Pair]:
+    entries = [(entry, entry) for entry in ours.cells_by_entry if entry in theirs.cells_by_entry]
+    tests = [test for test in ours.tests if test in theirs.tests]
+    for first, second in entries or [(ours.entries[0], theirs.entries[0])]:
+        for test in tests:
+            yield _Pair(_Score(ours, first, test), _Score(theirs, second, test))
 
 
-def _task(board: Board, test: str) -> tuple[dict[str, str], list[str]]:
-    """How the clips were relabelled, and what the test condition did to them."""
-    benchmark = board.run.record["benchmark"]
-    chain = [step["label"] for step in benchmark["conditions"][test]["chain"]]
-    return benchmark["experiments"][board.first["experiment"]]["relabel"], chain
-
-
-def _difference(ours: Board, first: Entry, theirs: Board, second: Entry, test: str) -> dict[str, Any]:
-    before, after = ours.estimate(first, test), theirs.estimate(second, test, ours.metric)
-    row: dict[str, Any] = {"metric": ours.metric.name}
-    row |= {"first_score": before.value if before else np.nan, "second_score": after.value if after else np.nan}
-    row |= dict.fromkeys(["difference", "low", "high", "p"], np.nan)
+def _row(pair: _Pair) -> dict[str, Any]:
+    board, metric = pair.first.board, pair.first.board.metric
+    before, after = (score.board.estimate(score.entry, metric, test=score.test) for score in pair)
+    row = {
+        **{column: value for column, value in board.setting._asdict().items() if column != "normalize"},
+        "synthetic": board.synthetic,
+        "target": board.task.name,
+        "test": pair.first.test,
+        "first": pair.first.name,
+        "second": pair.second.name,
+        "metric": metric.name,
+        "first_score": before.value if before else math.nan,
+        "second_score": after.value if after else math.nan,
+        **dict.fromkeys(["difference", "low", "high", "p"], math.nan),
+    }
     if not before or not after:
         return row | {"status": "failed"}
-    one, other = ours.tallies_of(first, test)[0], theirs.tallies_of(second, test)[0]
-    if not np.array_equal(one.speakers, other.speakers):
-        return row | {"status": "other speakers"}
-    (our_labels, our_chain), (their_labels, their_chain) = _task(ours, test), _task(theirs, test)
-    if not np.array_equal(one.true_emotions, other.true_emotions) or our_labels != their_labels:
-        return row | {"status": "other labels"}
-    if our_chain != their_chain:
-        return row | {"status": "other condition"}
+    if mismatch := _mismatch(*pair):
+        return row | {"status": mismatch}
     change = after - before
-    low, high = change.interval(lowest=-1)
+    low, high = change.interval()
     return row | {"difference": change.value, "low": low, "high": high, "p": change.p_value, "status": "ok"}
+
+
+def _mismatch(first: _Score, second: _Score) -> str | None:
+    if not np.array_equal(first.totals.speakers, second.totals.speakers):
+        return "other speakers"
+    if first.labels != second.labels:
+        return "other labels"
+    if first.chain != second.chain:
+        return "other condition"
+    return None

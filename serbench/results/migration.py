@@ -5,19 +5,23 @@ from typing import Any
 
 import pandas as pd
 
+from serbench.results.columns import SCORE_COLUMNS
+from serbench.tasks.categories import Categories
+
 # Format 1 did not record the defaults of nested components. These are the ones that have changed since.
 _DEFAULTS_OF_FORMAT_1 = {
     "classifier lr": {"class_weight": "none", "max_iter": 100},
     "classifier svm": {"class_weight": "none"},
 }
+_METRIC_OF_FORMAT_1 = Categories().default_metric.name
 
 
 def migrated_record(record: dict[str, Any]) -> dict[str, Any]:
     if record["format_version"] == 1:
-        record |= {"ingredients": None, "untrained": []}  # not known
+        record |= {"ingredients": None, "untrained": [], "targets": {}}  # not known
         record["benchmark"]["defaults"] = _DEFAULTS_OF_FORMAT_1
         for experiment in record["benchmark"]["experiments"].values():
-            experiment["metric"] = "uar"
+            experiment |= {"target": "emotion", "metric": _METRIC_OF_FORMAT_1}
             for features in (features for group in experiment["features"] for features in group):
                 _pin_revision(features)
     return record
@@ -31,8 +35,23 @@ def _pin_revision(component: dict[str, Any]) -> None:
 
 
 def migrated_scores(scores: pd.DataFrame, version: int) -> pd.DataFrame:
-    if version == 1:
-        return scores.assign(
-            metric="uar", score=scores["uar"], score_low=scores["uar_low"], score_high=scores["uar_high"]
-        )
-    return scores
+    if version > 1:
+        return scores
+    ranked = {f"score{end}": scores[_METRIC_OF_FORMAT_1 + end] for end in ("", "_low", "_high")}
+    scores = _with_system_and_target(scores).assign(metric=_METRIC_OF_FORMAT_1, **ranked)
+    return scores.reindex(columns=list(SCORE_COLUMNS))
+
+
+def migrated_predictions(predictions: pd.DataFrame, record: dict[str, Any]) -> pd.DataFrame:
+    if record["format_version"] > 1:
+        return predictions
+    return _with_system_and_target(predictions).assign(truth=predictions["emotion"], seed=record["benchmark"]["seed"])
+
+
+def stored_name(column: str, present: list[str]) -> str:
+    """Format 1 had no column `truth`, since the truth was always the emotion."""
+    return "emotion" if column == "truth" and column not in present else column
+
+
+def _with_system_and_target(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(system=table["features"] + " + " + table["classifier"], target="emotion")

@@ -10,6 +10,7 @@ from pathlib import Path
 from serbench.errors import InputError, nearest
 from serbench.tables.delimited import Line, decoded, delimited_readings
 from serbench.tables.records import json_lines, parquet_lines
+from serbench.tables.values import header_key
 from serbench.tables.workbook import sheets
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".jsonl", ".ndjson", ".parquet")
@@ -32,13 +33,14 @@ def read_table(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
+    first_column: str = "",
 ) -> list[Row]:
     """The rows below the first line that names all the `required` columns, and one `any_of` some if given.
 
     The file is delimited text, a workbook, JSON Lines or Parquet. A tuple in `required` has a column's name and then
     other names that may stand for it. Headers match whatever their case and spacing. Required and `optional` columns
     keep the names given here; the others are lower-cased. Values are stripped. Blank rows and repeats of the header are
-    dropped. `remedy` ends the message for a missing column.
+    dropped. `remedy` ends the message for a missing column. `first_column` names the first, if the table does not.
     """
     wanted = [(names,) if isinstance(names, str) else names for names in required]
     needs = [*wanted, tuple(any_of)] if any_of else wanted
@@ -48,7 +50,10 @@ def read_table(
         lines = _tidied(lines)
         for _, cells in islice(lines, _HEADER_WITHIN):
             if not (missing := _missing(needs, cells)):
-                tables[name] = list(_rows(path, _column_names(cells, wanted, optional), cells, lines))
+                names = _column_names(cells, wanted, optional)
+                if first_column and names[0] in ("", "unnamed: 0", "x", "...1"):  # as pandas and R save it again
+                    names[0] = first_column
+                tables[name] = list(_rows(path, names, cells, lines))
                 break
             likeliest = max(likeliest, (len(needs) - len(missing), cells), key=lambda line: (line[0], len(line[1])))
         if "" in tables:  # text reads in one way only
@@ -65,10 +70,6 @@ def read_table(
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A text file, decoded as a table's text is."""
     return decoded(_content(path), path, encoding)
-
-
-def header_key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", name.casefold())
 
 
 def _content(path: Path) -> bytes:

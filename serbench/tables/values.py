@@ -32,6 +32,13 @@ def with_decimal_points(column: Sequence[str]) -> Sequence[str]:
     """A column of numbers with its decimal commas as points. Any other, or one like `1,234` throughout, is left."""
     values = set(column)
     with_commas = [value for value in values if "," in value]
-    if all(map(_THOUSANDS.fullmatch, with_commas)) or not all(is_number(own) or is_missing(own) for own in values):
+    if all(map(_THOUSANDS.fullmatch, with_commas)) or not all(
+        is_number(value) or is_missing(value) for value in values
+    ):
         return column
     return [value.replace(",", ".") for value in column]
+
+
+def header_key(name: str) -> str:
+    """The same for a column's name in any case and spacing."""
+    return re.sub(r"[\s_-]+", "", name.casefold())

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from serbench.errors import InputError
-from serbench.options import unknown
+from serbench.errors import InputError, unknown
 from serbench.tables.delimited import Line
 from serbench.tables.records import as_text
 

@@ -13,7 +13,9 @@ import typer
 import yaml
 
 import serbench
-from serbench.benchmark import experiments, load
+from serbench.benchmark import load
+from serbench.benchmark.definition import BenchmarkKeys
+from serbench.benchmark.experiment import ExperimentKeys
 from serbench.cli import app
 from serbench.errors import Problems
 from support import PITCH_HZ, REPOSITORY, tone, write_audio, write_emodb
@@ -35,11 +37,8 @@ def validator():
 
 def test_the_schema_has_the_readers_keys(validator):
     top = validator.schema["properties"]
-    assert set(top) == set(load.KEYS)
-    assert set(top["experiments"]["additionalProperties"]["properties"]) == {
-        *experiments.REQUIRED,
-        *experiments.DEFAULTS,
-    }
+    assert set(top) == set(BenchmarkKeys.model_fields)
+    assert set(top["experiments"]["additionalProperties"]["properties"]) == {*ExperimentKeys.model_fields}
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,21 @@ def test_voice_labels_come_from_the_vote_and_ties_are_listed(cremad):
     rows = [f'"{name}","{vote}"' for name, vote in zip(NAMES, ["N", "F", "N", "F", "F", "A:N"], strict=True)]
     (cremad.data / "cremad" / "summaryTable.csv").write_text("\n".join(['"FileName","VoiceVote"', *rows]))
     results = cremad.run()
-    assert results.manifest["emotion"].tolist() == ["neutral", "fear", "neutral", "fear", "fear"]
+    assert results.manifest["emotion"].tolist() == ["neutral", "fear", "neutral", "fear", "", "fear"]
     assert {"corpus": "cremad(labels=voice)", "item": NAMES[-1], "reason": "has a tied voice vote"} in results.record[
         "left_out"
     ]
+
+
+def test_votes_and_rated_intensity_are_those_by_ear(cremad):
+    rows = [
+        f'"{modality}0000{number}",{modality},0,{number},0,2,0,"{name}",{10 * modality + number}.5'
+        for modality in (3, 1, 2)
+        for number, name in enumerate(NAMES)
+    ]
+    table = cremad.data / "cremad" / "tabulatedVotes.csv"
+    table.write_text("\n".join(['"","A","D","F","H","N","S","fileName","meanEmoResp"', *rows]))
+    first = cremad.run().manifest.iloc[0]
+    assert first[["votes_anger", "votes_neutral", "rated_intensity"]].tolist() == [1, 2, 10.5]
+    table.write_text("\n".join(line.partition(",")[2] for line in table.read_text().splitlines()))
+    assert "should number the row" in str(cremad.refusal())

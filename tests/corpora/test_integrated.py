@@ -21,7 +21,7 @@ def test_members_keep_their_speakers_and_features_and_have_scores_of_their_own(s
     for member, rows in results.predictions.groupby("corpus"):
         expected = recall_score(rows["emotion"], rows["predicted"], average="macro")
         assert results.boards[0].by_member[member].item() == pytest.approx(expected)
-    assert len(results.tallies[0].speakers) == 8
+    assert len(results.totals[0].speakers) == 8
 
 
 def test_by_default_it_holds_those_of_the_papers_five_that_are_present(study):

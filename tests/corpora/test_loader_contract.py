@@ -140,14 +140,18 @@ def test_song_video_and_strangers_are_reported_not_loaded(study):
     assert (len(found.clips), [entry.item for entry in found.notices.left_out]) == (2, strangers)
 
 
-def test_iemocap_lists_turns_with_no_agreement_and_needs_its_labels(study):
+def test_iemocap_keeps_turns_with_no_agreement_for_their_ratings_and_votes(study):
     folder = study.data / "iemocap"
     lay_out(folder, CASES["iemocap"], "shipped")
     labels = folder / "Session1/dialog/EmoEvaluation/Ses01F_script01_2.txt"
-    labels.write_text(labels.read_text().replace("fru", "xxx"))
+    raters = "C-E2:\tAnger; Frustration;\t(a; note)\nC-E3:\tAnger;\t()\nC-F1:\tSadness;\t()\nA-E3:\tval 3; act 2;\t()\n"
+    turn = next(line for line in labels.read_text().splitlines() if "fru" in line)
+    labels.write_text(labels.read_text().replace(turn, f"{turn.replace('fru', 'xxx')}\n{raters}"))
     found = serbench.inspect("iemocap", data=study.data)
-    assert found.clips[["emotion", "valence"]].values.tolist() == [["excitement", 2.5]]
-    assert "did not agree" in next(iter(found.notices.left_out)).reason
+    assert found.clips[["emotion", "valence"]].values.tolist() == [["excitement", 2.5], ["", 2]]
+    assert found.clips["arousal"].equals(found.clips["activation"])
+    assert found.clips.loc[1, ["votes_anger", "votes_frustration"]].tolist() == [2, 1]
+    assert "votes_sadness" not in found.clips
     shutil.rmtree(folder / "Session1/dialog")
     with pytest.raises(serbench.InputError, match="EmoEvaluation"):
         serbench.inspect("iemocap", data=study.data)

@@ -93,7 +93,6 @@ def test_a_corpus_of_unknown_layout_reads_a_table_with_its_own_words(read):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("emotion", "emotions", "no column 'emotion'. Did you mean 'emotions'?"),
         ("site", "Emotion", "two columns named 'emotion'"),
         ('"a, b"', "a, b", "line 4: more values than columns"),
         ("NA", '"NA', "line 2: a quote"),

@@ -6,8 +6,8 @@ from hypothesis import given, strategies as st
 
 import serbench
 from serbench.benchmark.document import Document
+from serbench.benchmark.lists import joined
 from serbench.benchmark.load import load_benchmark
-from serbench.benchmark.model import joined
 from serbench.errors import Problems
 
 SOUND = """\

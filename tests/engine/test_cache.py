@@ -10,8 +10,8 @@ import pytest
 import soundfile
 
 import serbench
-from serbench.cache.files import file_key, sampled_digest
-from serbench.cache.store import Store
+from serbench.execution.cache.files import file_key, sampled_digest
+from serbench.execution.cache.store import Store
 from support import tone, work, write_audio
 
 PLUGIN = """

@@ -94,7 +94,8 @@ def test_the_run_folder_has_the_documented_columns_and_keeps_text_as_text(study)
     assert "\n'=1+1," in (results.folder / "scores.csv").read_text()
     assert results.scores["experiment"].tolist() == ["=1+1", "03"]
     predictions = results.predictions
-    assert list(predictions)[:16] == [*CELL_COLUMNS, "fold", "corpus", "utterance", "speaker", "emotion", "predicted"]
+    of_clips = ["seed", "fold", "corpus", "utterance", "speaker", "emotion", "truth", "predicted", "cell"]
+    assert [column for column in predictions if not column.startswith("score_")] == [*CELL_COLUMNS, *of_clips]
     kept, unkept = (predictions[predictions["cell"] == cell] for cell in (0, 1))
     assert (kept.filter(like="score_").idxmax(axis=1) == "score_" + kept["predicted"]).all()
     assert unkept.filter(like="score_").isna().all(axis=None)

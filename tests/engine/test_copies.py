@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 import serbench
-from serbench.copies import search
-from serbench.copies.matching import are_copies
-from serbench.copies.sketch import Sketch
+from serbench.corpus.copies import search
+from serbench.corpus.copies.matching import are_copies
+from serbench.corpus.copies.sketch import Sketch
 from serbench.spelling import is_missing, spelt_alike
 from support import RECODINGS, recoded, sentence, tone, write_audio, write_emodb, write_table
 
@@ -109,8 +109,8 @@ def test_a_mark_for_a_missing_value_is_no_speaker_and_no_emotion(study, mark):
     rows = [[file, file.stem[5], file.stem[:2]] for file in sorted(study.emodb.iterdir())[:3]]
     rows[0][2] = rows[1][1] = mark
     found = serbench.inspect(write_table(study.data / "calls.csv", rows), data=study.data)
-    assert found.clips["speaker"].tolist() == ["", "03"]
-    assert ["has no emotion" in entry.reason for entry in found.notices.left_out] == [True]
+    assert found.clips["speaker"].tolist() == ["", "03", "03"]
+    assert (found.clips["emotion"] == "").tolist() == [False, True, False]
 
 
 @pytest.mark.parametrize("name", ["Na", "Nan", "Nat", "none", "0", "Anna", "n", "A"])

@@ -126,7 +126,7 @@ def test_a_full_disk_gives_a_clear_error_and_leaves_earlier_results_whole(study,
     errors = process.communicate(timeout=60)[1]
     assert (process.returncode, message in errors, "Traceback" in errors) == (1, True, False), errors
     assert list(earlier.folder.parent.iterdir()) == [earlier.folder]
-    assert serbench.Results(earlier.folder).tallies
+    assert serbench.Results(earlier.folder).totals
     assert study.run().ok
 
 

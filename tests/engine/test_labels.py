@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 
 import serbench
-from serbench.corpus.labels import doubtful_labels
-from serbench.registry import Registry, Setting
+from serbench.components.registry import Environment, Registry
+from serbench.reporting.wording import breakdown_notes
+from serbench.results.answers import rows_of_cells
 from serbench.results.breakdowns import GAP, Breakdowns
+from serbench.tasks.categories import Categories
+from serbench.tasks.doubts import doubtful_labels
 from support import write_table
 
 USUAL = {"anger": 30, "happiness": 30, "neutral": 30, "sadness": 30, "traurig": 30}
@@ -70,7 +73,7 @@ def test_a_rare_emotion_counts_as_much_as_a_common_one_by_default(tmp_path, name
     vectors = (rng.standard_normal((len(labels), 3)) + 0.8 * labels[:, None]).astype(np.float32)
     emotions, rows = np.array(["anger", "fear"])[labels], np.arange(620)
     training = serbench.Training(serbench.Features(vectors[:620]), emotions[:620], rows, rows)
-    model = Registry(Setting(tmp_path)).choose(serbench.Classifier, name).component.fit(training, 0)
+    model = Registry(Environment(tmp_path)).configure(serbench.Classifier, name).component.fit(training, 0)
     assert np.mean(model.predict(serbench.Features(vectors[620:])).emotions == emotions[620:]) > 0.62
 
 
@@ -78,9 +81,10 @@ def breakdown(tmp_path, clips):
     """`clips` are (speaker, sex, emotion, whether it was right)."""
     table = pd.DataFrame(clips, columns=["speaker", "sex", "emotion", "right"]).assign(corpus="c")
     table = table.assign(utterance=table.index.astype(str), predicted=table["emotion"].where(table["right"], "other"))
-    table.assign(cell=np.int32(0)).to_parquet(tmp_path / "predictions.parquet")
-    found = Breakdowns(tmp_path / "predictions.parquet", table.drop(columns="right"), {"lr": [0]}).in_full("sex")
-    return found.table.set_index("group"), found.note
+    table.assign(cell=np.int32(0), fold=np.int32(0)).to_parquet(tmp_path / "predictions.parquet", index=False)
+    rows = rows_of_cells(tmp_path / "predictions.parquet", [0])
+    found = Breakdowns(Categories(), rows, table.drop(columns="right"), {"lr": [[0]]}).in_full("sex")
+    return found.table.set_index("group"), " ".join(breakdown_notes(found))
 
 
 def test_groups_are_compared_on_the_emotions_that_they_share_and_without_the_unknown(tmp_path):
@@ -98,11 +102,11 @@ def test_groups_are_compared_on_the_emotions_that_they_share_and_without_the_unk
     assert table.loc[["female", "male"], ["speakers", "clips", "uar"]].values.tolist() == [[4, 48, 0.75]] * 2
     assert list(table.index) == ["female", "male", GAP]
     assert table["uar_low"][GAP] < table["uar"][GAP] == 0 < table["uar_high"][GAP]
-    assert table["real"][GAP] == "cannot be told from zero"
+    assert not table["real"][GAP]
     assert all(part in note for part in ("share: a, b, c", "2 clips", "other"))
 
 
-@pytest.mark.parametrize(("speakers", "verdict"), [(6, "yes"), (2, "too few speakers to tell")])
+@pytest.mark.parametrize(("speakers", "verdict"), [(6, "True"), (2, "<NA>")])
 def test_a_true_gap_is_called_real_if_there_are_speakers_enough(tmp_path, speakers, verdict):
     clips = [
         (f"{sex}{number}", sex, emotion, take < skill + number % 2)
@@ -112,4 +116,4 @@ def test_a_true_gap_is_called_real_if_there_are_speakers_enough(tmp_path, speake
         for take in range(10)
     ]
     table, _ = breakdown(tmp_path, clips)
-    assert (table["uar"][GAP], table["real"][GAP]) == (pytest.approx(0.5), verdict)
+    assert (table["uar"][GAP], str(table["real"][GAP])) == (pytest.approx(0.5), verdict)

@@ -1,6 +1,9 @@
 import ast
+import subprocess
+import sys
 
 import serbench
+from serbench.tasks.kinds import METRICS
 from support import REPOSITORY
 
 
@@ -27,24 +30,43 @@ def test_built_ins_use_only_the_public_api():
 
 
 LAYERS = [
-    "errors emotions notices reads spelling",
-    "audio options",
-    "tables",
-    "grids plugin_files components copies",
-    "hooks",
-    "registry results",
-    "benchmark cache",
-    "work",
-    "identities",
-    "session ingredients",
-    "corpus reporting",
-    "planning",
-    "running authoring",
+    "errors emotions notices spelling stamps",
+    "audio tables",
+    "tasks",
+    "components",
+    "benchmark execution",
+    "corpus results",
+    "planning reporting",
+    "features",
+    "fitting",
+    "studies authoring",
     "models",
-    "api terminal",
+    "api",
     "cli",
     "__main__",
 ]
+
+
+def test_planning_has_no_way_to_decode_download_or_store():
+    barred = ("audio", "execution.session", "execution.executor", "execution.cache.store", "components.registry")
+    assert not [name for name in imports("serbench/planning") if name.removeprefix("serbench.").startswith(barred)]
+
+
+def test_only_tasks_know_a_metric_by_name():
+    named = set()
+    for folder in ("serbench", "plugins/serbench_plugins"):
+        for file in (REPOSITORY / folder).rglob("*.py"):
+            texts = {node.value for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Constant)}
+            if texts & set(METRICS):
+                named.add(file.parent.name)
+    assert named == {"tasks"}
+
+
+def test_a_worker_imports_no_pandas():
+    source = (
+        "import sys, serbench.fitting.job, serbench.features.job, serbench.corpus.facts; print('pandas' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", source], text=True).strip() == "False"
 
 
 def test_imports_run_one_way():

@@ -9,6 +9,7 @@ import soundfile
 from scipy import stats
 
 import serbench
+from serbench.results.training_sets import against_largest
 from support import SPEAKERS, measured_snr_db, tone, write_audio
 
 CONDITIONS = {
@@ -19,7 +20,7 @@ CONDITIONS = {
 LISTS = {"corpora": ["emodb"], "features": ["mfcc_d_a"], "classifiers": ["lr"], "metric": "fold_error"}
 
 
-def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment(study):
+def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment(study, figures):
     both = ["clean", "loud"]
     experiments = {
         "matched": LISTS | {"train": both, "test": both},
@@ -39,13 +40,13 @@ def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment
 
 
 @pytest.mark.filterwarnings("ignore:Precision loss")
-def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study):
+def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study, figures):
     results = study.write({"conditions": CONDITIONS}, train=["clean", "ladder"], test=["levels"], **LISTS).run()
     (board,) = results.boards
     wrong = results.predictions.assign(wrong=lambda rows: rows["emotion"] != rows["predicted"])
     folds = wrong.groupby(["train", "snr_db", "fold"])["wrong"].mean()
     speakers = wrong.groupby(["train", "speaker"])["wrong"].mean()
-    found = board.significance.droplevel(["features", "classifier"])
+    found = against_largest(board).droplevel(["system", "features", "classifier"])
     assert found["train_patterns"].to_dict() == {"clean": 27, "ladder(step=5)": 189, "ladder(step=30)": 54}
     assert np.isnan(found["p_z_test"]["ladder(step=5)"])
     for train in ("clean", "ladder(step=30)"):
@@ -54,7 +55,7 @@ def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study):
         assert found["p_z_test"][train] == pytest.approx(stats.norm.sf(z))
         assert paired.pvalue - 1e-9 <= found["p_speakers"][train] < 0.5  # four speakers may agree by chance
     assert board.by_snr("levels").shape == (3, 3)
-    assert board.confusion(board.ranking.index[0], "levels").sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    assert board.confusion(board.entries[0], "levels").sum(axis=1).tolist() == pytest.approx([1, 1, 1])
     assert (results.folder / "figures/main-emodb-errors_by_snr-levels.svg").read_text().count("ladder(step=") == 2
 
 
@@ -77,7 +78,7 @@ def test_a_failed_level_is_never_dropped_from_a_mean(study):
     assert done.returncode == 1
     assert results.scores["status"].tolist() == ["ok", "failed", "ok"]
     assert results.boards[0].ranking["uar"].isna().all()
-    assert ["mfcc_d_a,", "majority", "0.333", "failed", "failed"] in [line.split() for line in done.stdout.splitlines()]
+    assert ["mfcc_d_a", "majority", "0.333", "failed", "failed"] in [line.split() for line in done.stdout.splitlines()]
 
 
 def test_a_wide_matrix_goes_on_in_a_second_table(study):
@@ -123,7 +124,7 @@ def test_the_lowest_error_leads_and_its_interval_is_the_jackknifes(study):
     results = study.write(top, split="speaker_pairs", train=["clean", "loud"], test=["loud"], **LISTS).run()
     (board,) = results.boards
     assert board.ranking["score"].is_monotonic_increasing
-    assert board.ranking.index[0][2] == serbench.train(results.folder, out="model")["train"] == "loud"
+    assert board.entries[0].train == serbench.train(results.folder, out="model")["train"] == "loud"
     rows = results.predictions.query("train == 'loud'").assign(wrong=lambda rows: rows["emotion"] != rows["predicted"])
     without = [rows[rows["speaker"] != own].groupby("fold")["wrong"].mean().mean() for own in SPEAKERS]
-    np.testing.assert_allclose(board.estimate(board.ranking.index[0]).without, without)
+    np.testing.assert_allclose(board.estimate(board.entries[0]).without, without)

@@ -11,9 +11,10 @@ import soxr
 from sklearn.preprocessing import FunctionTransformer
 
 import serbench
+from serbench.components.estimators import RegressorModel, VoteModel
+from serbench.components.registry import Environment, Registry
 from serbench.components.tuning import TunedModel
 from serbench.models.file import ModelFile, described, model_bytes
-from serbench.registry import Registry, Setting
 from support import Study, write_audio
 
 CLASSIFIERS = [
@@ -41,11 +42,11 @@ def trained(tmp_path_factory):
 
 @pytest.mark.parametrize("written", CLASSIFIERS, ids=str)
 def test_every_built_in_classifier_predicts_the_same_after_saving(trained, tmp_path, written):
-    rng, registry = np.random.default_rng(0), Registry(Setting(tmp_path))
+    rng, registry = np.random.default_rng(0), Registry(Environment(tmp_path))
     frames = list(rng.standard_normal((60, 20, 3), "f4") + np.arange(60, dtype="f4")[:, None, None] % 3)
     features = serbench.Features(np.mean(frames, axis=1), frames)
     training = serbench.Training(features, np.array(["anger", "fear", "calm"] * 20), np.arange(60), np.arange(60))
-    model = registry.choose(serbench.Classifier, written).component.fit(training, 0)
+    model = registry.configure(serbench.Classifier, written).component.fit(training, 0)
     (tmp_path / "model").write_bytes(described(model_bytes(model), ModelFile.open(trained.model).about))
     loaded = ModelFile.open(tmp_path / "model").model(registry, ())
     for before, after in zip(*(dataclasses.astuple(own.predict(features)) for own in (model, loaded)), strict=True):
@@ -53,7 +54,7 @@ def test_every_built_in_classifier_predicts_the_same_after_saving(trained, tmp_p
 
 
 def test_the_leader_is_trained_on_all_its_data_and_labels_in_a_new_process(trained, tmp_path):
-    assert "main: mfcc_d_a, ir" in trained.printed
+    assert "main: mfcc_d_a + ir" in trained.printed
     assert "36 clips of emodb, clean+noisy" in trained.printed
     original = trained.emodb / "08a01Ta.wav"
     stereo = np.tile(soxr.resample(serbench.read_audio(original), 16000, 48000), (2, 1)).T
@@ -87,7 +88,9 @@ def test_a_damaged_or_foreign_file_gets_a_clear_error(trained, tmp_path):
         described(
             model_bytes(TunedModel(FunctionTransformer(os.system), "")), about
         ): "system, which serbench does not vouch for",
-        described(model_bytes(Setting(None)), about): "serbench.registry.Setting, .*does not vouch for",
+        described(
+            model_bytes(Environment(None)), about
+        ): "serbench.components.configured.Environment, .*does not vouch for",
     }
     for content, message in files.items():
         (tmp_path / "model").write_bytes(content)
@@ -127,10 +130,10 @@ def test_a_model_of_a_plugin_needs_it_named_and_never_imports_it_unasked(study):
 
 def test_the_classes_that_model_files_name_keep_their_places_and_fields():
     """Changing one of these breaks saved models, and so needs a new format version with a migration."""
-    from serbench_plugins.classifiers import any_sklearn, gmm, ir, lr, majority, scaling, svm
+    from serbench_plugins.classifiers import any_sklearn, gmm, ir, lr, majority, ridge, svm
 
     classes = {
-        serbench.EstimatorModel: "serbench.components.classifier estimator emotions",
+        serbench.EstimatorModel: "serbench.components.estimators estimator emotions",
         TunedModel: "serbench.components.tuning model chosen",
         any_sklearn.SklearnModel: "emotions labels scaler model",
         gmm.GmmModel: "emotions scaler mixtures uses_frames",
@@ -138,7 +141,11 @@ def test_the_classes_that_model_files_name_keep_their_places_and_fields():
         ir.Inputs: "responses features weight",
         lr.LogisticModel: "emotions scaler weights one_vs_rest",
         majority.MajorityModel: "emotions shares",
-        scaling.Scaler: "mean deviation",
+        serbench.Scaler: "serbench.components.scaling mean deviation",
+        RegressorModel: "serbench.components.estimators regressors names task",
+        VoteModel: "serbench.components.estimators classifier names",
+        ridge.RidgeModel: "task names scaler weights intercepts",
+        svm.SvrModel: "task names scaler kernel support weights intercepts",
         svm.SvmModel: "emotions scaler kernel support weights intercepts",
         svm.Kernel: "name gamma",
     }

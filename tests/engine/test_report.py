@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import recall_score
 
 import serbench
-from support import Study, tone, write_audio
+from support import Study, drawing_figures, tone, write_audio
 
 HOSTILE = ["<script>", "=1+1", "[red]", "a_b&c"]
 TOP = {"conditions": {"$x^{$|": [{"white_noise": {"snr_db": [-10, 10]}}]}}
@@ -40,7 +40,8 @@ def run(tmp_path_factory):
         "classifiers": ["majority", "lr", "svm", broken],
     }
     study.write(TOP | {"experiments": {"<script>": lists}})
-    study.printed = study.cli("run", study.file, "--out", "out", "--cache", "cache").stdout
+    with drawing_figures():
+        study.printed = study.cli("run", study.file, "--out", "out", "--cache", "cache").stdout
     study.results = serbench.Results(study.folder / "out")
     return study
 
@@ -89,7 +90,7 @@ def test_a_breakdown_equals_scikit_learns_recall_in_each_group(run, column):
     )
 
 
-def test_report_rebuilds_everything_from_the_run_folder_alone(run, study, tmp_path):
+def test_report_rebuilds_everything_from_the_run_folder_alone(run, study, tmp_path, figures):
     bare = shutil.copytree(
         run.results.folder, tmp_path / "bare", ignore=shutil.ignore_patterns("*.html", "tables", "figures")
     )
@@ -153,9 +154,9 @@ def test_the_page_works_offline_in_a_browser_and_sorts_and_filters(run):
         table.get_by_role("columnheader", name="UAR").click(click_count=2)
         assert column(3) == [*sorted(descending[:3]), "failed"] != descending
         table.get_by_role("columnheader", name="classifier").click()
-        assert column(1)[:2] == ["lr", "majority"]
+        assert column(2)[:2] == ["lr", "majority"]
         page.get_by_role("searchbox").first.fill("MAJOR")
-        assert column(1) == ["majority"]
+        assert column(2) == ["majority"]
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
         assert trouble == []

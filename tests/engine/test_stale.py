@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import serbench
-from serbench.cache.keys import Keys
-from serbench.cache.sources import CodeIndex
-from serbench.cache.store import Store
-from serbench.plugin_files import forget_plugin_folders, import_plugin_file
+from serbench.components.plugin_files import forget_plugin_folders, import_plugin_file
+from serbench.execution.cache.keys import Keys
+from serbench.execution.cache.sources import CodeIndex
+from serbench.execution.cache.store import Store
 from support import tone, work, write_audio
 
 SCALED = """
@@ -150,7 +150,7 @@ def test_a_generated_corpus_follows_what_its_plugin_reads(study):
 
 
 def test_an_snr_option_counts_by_its_levels():
-    keys = Keys(Store.open(None))
+    keys = Keys(Store.open(None), {})
     assert keys.of(serbench.SnrDb.of(10)) != keys.of(serbench.SnrDb.of(20)) == keys.of(serbench.SnrDb.of([20]))
 
 
@@ -199,7 +199,7 @@ def code_key(folder, old="", new="", index=None):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(source.replace(old, new))
     forget_plugin_folders()
-    return (index or CodeIndex()).code_of(import_plugin_file(folder / "mine.py").Mine).key
+    return (index or CodeIndex({})).code_of(import_plugin_file(folder / "mine.py").Mine).key
 
 
 @pytest.mark.parametrize("old", ["+ 4", "+ 7", "* 9", "- 10"])
@@ -213,7 +213,7 @@ def test_comments_other_files_and_the_folder_do_not(tmp_path, old):
 
 
 def test_the_version_of_a_library_counts(tmp_path, monkeypatch):
-    before = code_key(tmp_path, index=(index := CodeIndex()))
+    before = code_key(tmp_path, index=(index := CodeIndex({})))
     assert set(index.versions) == {"numpy", "pydantic", "soxr"}
     monkeypatch.setattr("importlib.metadata.version", lambda name: "0" if name == "soxr" else index.versions[name])
     assert code_key(tmp_path) != before

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy import special, stats
 
-from serbench.results.metrics import uar_estimate
-from serbench.results.statistics import against_leader, gap_between, holm
+from serbench.results.corrections import against_leader, holm
+from serbench.tasks.class_metrics import macro_average, recall
+from serbench.tasks.estimates import gap_between
 
 EMOTIONS, TRIALS = 5, 1500
 SKILL = np.linspace(0, 1.2, EMOTIONS)
@@ -21,6 +22,10 @@ SIZES = {
     "a host and 9 guests": np.array([500] + [10] * 9),
     "2 hosts and 40 guests": np.array([500] * 2 + [3] * 40),
 }
+
+
+def uar_estimate(sums, clips):
+    return macro_average(sums, clips, recall)
 
 
 def estimate(clips, right):
@@ -103,7 +108,7 @@ def test_speakers_that_agree_exactly_prove_no_more_than_their_clips_do():
     assert high - low == pytest.approx(np.ptp(stats.binomtest(18, 24).proportion_ci(method="wilson")), abs=0.05)
     assert perfect.interval()[0] < 0.9
     assert (perfect - good).p_value > 0.01
-    assert (good - good).interval(lowest=-1)[0] < 0
+    assert (good - good).interval()[0] < 0
 
 
 def test_holm_steps_down_and_passes_over_what_was_not_tested():

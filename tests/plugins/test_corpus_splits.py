@@ -25,8 +25,8 @@ def test_the_matrix_is_whole_with_one_fit_per_row_and_unseen_speakers_on_the_dia
     assert len(results.scores) == 9 * 2 * 2
     assert not results.scores["speakers_shared"].any()
     assert results.record["work"]["fits"] == 2 * (3 + 4 + 4 + 2)
-    (series,) = results.series
-    assert series.mean_ranks.index[0] == ("mfcc_d_a", "lr", "clean")
+    (series,) = results.comparisons
+    assert series.entries[0].system == "mfcc_d_a + lr"
     assert "train \\ test emodb second third" in " ".join(done.stdout.split())
     assert "A change of corpus" in (results.folder / "report.html").read_text()
     few = results.scores["test_corpus"] == "third"
@@ -122,7 +122,7 @@ def test_an_entry_that_failed_on_one_corpus_is_not_ranked_across_them(three):
             return {"frail": Frail}
     """)
     results = three.write(corpora=THREE, classifiers=["frail", "majority", "gmm"]).run()
-    ranks = results.series[0].mean_ranks["mean_rank"].droplevel(["features", "train"])
+    ranks = results.comparisons[0].mean_ranks["mean_rank"].droplevel(["system", "features", "train"])
     assert ranks.fillna(0).to_dict() == {"gmm": 1, "majority": 2, "frail": 0}
     page = (results.folder / "report.html").read_text()
     assert "Across the corpora, mfcc_d_a with gmm has the best" in page

@@ -8,6 +8,7 @@ from hypothesis import given, strategies as st
 from scipy import special, stats
 
 import serbench
+from serbench.results.agreement import agreement
 from serbench_plugins.classifiers.any_sklearn import Sklearn
 from serbench_plugins.classifiers.gmm import Gmm
 from serbench_plugins.classifiers.ir import InterpreterOfResponses
@@ -166,7 +167,7 @@ def test_every_classifier_runs_with_every_native_feature_set_under_noise(study):
         ({"estimator": "sklearn.ensemble.Forrest"}, "cannot import"),
         ({"estimator": "sklearn.svm.SVC", "options": {"C": "much"}}, "must be a float"),
         ({"estimator": "os.getcwd"}, "not a class with fit"),
-        ({"estimator": "sklearn.linear_model.Ridge"}, "not a classifier"),
+        ({"estimator": "sklearn.cluster.KMeans"}, "not a classifier"),
         ({"estimator": "sklearn.svm.SVC", "options": {"kernal": "rbf"}}, "Did you mean 'kernel'"),
     ],
 )
@@ -175,14 +176,14 @@ def test_sklearn_refuses_what_it_cannot_build(options, message):
         Sklearn(**options).check()
 
 
-def test_the_ensemble_analysis_counts_who_is_right_and_the_runners_up(study):
+def test_the_ensemble_analysis_counts_who_is_right_and_the_runners_up(study, figures):
     top = {"conditions": {"loud": [{"white_noise": {"snr_db": -14}}]}}
     results = study.write(top, train=["loud"], test=["loud"], classifiers=["gmm", "majority"], keep_scores=True).run()
     ours, theirs = (rows.reset_index() for _, rows in results.predictions.groupby("cell"))
     right = pd.crosstab(ours["emotion"] == ours["predicted"], theirs["emotion"] == theirs["predicted"], normalize=True)
     wrong = ours[ours["emotion"] != ours["predicted"]]
     second = wrong.filter(like="score_").apply(lambda scores: scores.nlargest(2).index[1], axis=1)
-    (found,) = results.boards[0].agreement.itertuples()
+    (found,) = agreement(results.boards[0]).itertuples()
     assert [found.both_wrong, found.only_second_right, found.only_first_right, found.both_right] == pytest.approx(
         right.values.ravel()
     )

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import serbench
-from serbench.cache.keys import Keys
-from serbench.cache.store import Store
+from serbench.execution.cache.keys import Keys
+from serbench.execution.cache.store import Store
 from serbench_plugins.features.pretrained import Pretrained
 from support import tone
 
@@ -80,7 +80,7 @@ def test_the_waveform_families_load_from_a_folder_that_counts_by_its_content(tra
         transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(tmp_path / "saved")
         features = Pretrained(model="saved")
         features.check()
-        keys.add(Keys(Store.open(None)).of(features))
+        keys.add(Keys(Store.open(None), {}).of(features))
     with torch.inference_mode():
         states = model(torch.from_numpy(tone())[None], output_hidden_states=True).hidden_states
     np.testing.assert_allclose(

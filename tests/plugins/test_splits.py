@@ -13,7 +13,7 @@ from serbench_plugins.splits.speaker_pairs import SpeakerPairs
 def corpus(women, men, takes=2):
     people = [(f"w{n}", "female") for n in range(women)] + [(f"m{n}", "male") for n in range(men)]
     rows = [(*person, emotion) for person in people for emotion in ["anger", "anger", "fear"] * takes]
-    return pd.DataFrame(rows, columns=["speaker", "sex", "emotion"])
+    return pd.DataFrame(rows, columns=["speaker", "sex", "emotion"]).assign(target_class=lambda clips: clips["emotion"])
 
 
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(0, 99))

@@ -1,6 +1,7 @@
 import pytest
 
 import serbench
+from serbench.results.training_sets import best_case
 from support import REPOSITORY
 
 
@@ -14,4 +15,4 @@ def test_training_on_every_scenario_gives_the_papers_findings(real_data, tmp_pat
     *singles, stacked = board.by_condition.mean(axis=1)
     assert stacked <= 0.385
     assert min(singles) - stacked >= 0.04
-    assert abs(stacked - board.best_case.mean(axis=1).item()) <= 0.04
+    assert abs(stacked - best_case(board).mean(axis=1).item()) <= 0.04

@@ -44,6 +44,7 @@ def test_a_run_opens_whole_and_is_not_changed(tmp_path):
     written = pd.read_csv(run / "scores.csv")
     pd.testing.assert_frame_equal(results.scores[["uar", "f1"]], written[["uar", "f1"]])
     assert set(results.scores) >= set(written)
+    assert set(results.predictions) >= {"system", "target", "seed", "truth"}
     assert results.scores["score"].tolist() == results.scores["uar"].tolist()
     assert len(results.predictions) == 21 * len(results.manifest)
     assert results.boards[0].ranking["uar"].round(3).tolist() == [0.621, 0.617, 0.605, 0.591, 0.591, 0.579, 0.333]

@@ -6,6 +6,7 @@ from serbench_plugins.classifiers.gmm import Gmm
 from serbench_plugins.classifiers.ir import InterpreterOfResponses
 from serbench_plugins.classifiers.lr import LogisticRegression
 from serbench_plugins.classifiers.majority import Majority
+from serbench_plugins.classifiers.ridge import Ridge
 from serbench_plugins.classifiers.svm import Svm
 
 
@@ -13,6 +14,7 @@ from serbench_plugins.classifiers.svm import Svm
 def serbench_classifiers() -> dict[str, type[serbench.Classifier]]:
     return {
         "lr": LogisticRegression,
+        "ridge": Ridge,
         "svm": Svm,
         "majority": Majority,
         "gmm": Gmm,

@@ -1,6 +1,6 @@
 import inspect
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 import serbench
-from serbench_plugins.classifiers.scaling import Scaler
+from serbench import Scaler
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,19 @@ class SklearnModel:
     emotions: np.ndarray
     labels: np.ndarray
     scaler: Scaler | None
-    model: serbench.EstimatorModel
+    model: serbench.Model
 
     def predict(self, features: serbench.Features) -> serbench.Prediction:
         prediction = self.model.predict(serbench.Features(self.scaler(features.vectors)) if self.scaler else features)
         names = dict(zip(self.labels.tolist(), self.emotions.tolist(), strict=True))
-        return serbench.Prediction(
-            np.array([names.get(own, own) for own in prediction.emotions.tolist()]), prediction.scores
-        )
+        emotions = [names.get(label, label) for label in prediction.emotions.tolist()]
+        return serbench.Prediction(np.array(emotions), prediction.scores)
 
 
 class Sklearn(serbench.Classifier):
-    """Any classifier with scikit-learn's interface, by its import path."""
+    """Any classifier or regressor with scikit-learn's interface, by its import path."""
+
+    can_learn = ("categories", "ratings", "votes")
 
     example = {"estimator": "sklearn.ensemble.RandomForestClassifier"}
 
@@ -52,7 +53,7 @@ class Sklearn(serbench.Classifier):
         return self._class.__module__.startswith("sklearn.")
 
     def check(self) -> None:
-        from sklearn.base import is_classifier
+        from sklearn.base import is_classifier, is_regressor
 
         accepted = inspect.signature(self._class).parameters
         if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
@@ -60,13 +61,16 @@ class Sklearn(serbench.Classifier):
             if strangers:
                 raise serbench.InputError(*(serbench.unknown("option", option, accepted) for option in strangers))
         estimator = self.build(0)
-        if self._is_sklearns and not is_classifier(estimator):
-            raise serbench.InputError(f"{self.estimator} is not a classifier")
+        if self._is_sklearns and not (is_classifier(estimator) or is_regressor(estimator)):
+            raise serbench.InputError(f"{self.estimator} is not a classifier or a regressor")
         if self._is_sklearns and hasattr(estimator, "_parameter_constraints"):
             try:
                 estimator._validate_params()  # what its fit() does first
             except ValueError as error:
                 raise serbench.InputError(str(error)) from None
+
+    def learns_task(self, task: str) -> bool:
+        return task in serbench.tasks_of(self.build(0))
 
     def cache_identity(self) -> dict[str, Any]:
         return dict(self) | {"class": self._class}
@@ -78,10 +82,12 @@ class Sklearn(serbench.Classifier):
         return estimator
 
     def fit(self, training: serbench.Training, seed: int) -> SklearnModel:
-        emotions, numbers = np.unique(training.emotions, return_inverse=True)
-        # scikit-learn's own take names, so options can name emotions. Others, such as XGBoost, may insist on numbers.
-        labels = emotions if self._is_sklearns else np.arange(len(emotions))
         scaler = Scaler.of(training) if self.scale else None
-        estimator = self.build(seed)
-        estimator.fit(scaler(training.features.vectors) if scaler else training.features.vectors, labels[numbers])
-        return SklearnModel(emotions, labels, scaler, serbench.EstimatorModel(estimator, labels))
+        if scaler:
+            training = replace(training, features=serbench.Features(scaler(training.features.vectors)))
+        names = labels = training.names
+        # scikit-learn's own take names, so options can name emotions. Others, such as XGBoost, may insist on numbers.
+        if training.task == "categories" and not self._is_sklearns:
+            labels = np.arange(len(names))
+            training = replace(training, emotions=np.searchsorted(names, training.emotions))
+        return SklearnModel(names, labels, scaler, serbench.fit_estimator(lambda: self.build(seed), training))

@@ -5,8 +5,8 @@ import numpy as np
 from pydantic import Field
 
 import serbench
+from serbench import Scaler
 from serbench_plugins.classifiers.mixtures import fit_mixture, moments, posteriors
-from serbench_plugins.classifiers.scaling import Scaler
 
 ROWS_PER_COMPONENT = 600  # an emotion's frames are sampled down to this, which bounds time and memory
 FEWEST_ROWS = 10_000

@@ -1,12 +1,12 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 import serbench
+from serbench import Scaler
 from serbench_plugins import papers
-from serbench_plugins.classifiers.scaling import Scaler
 
 PAPERS_FIRST: Any = ["svm", "gmm"]
 PAPERS_SECOND: Any = {"svm": {"kernel": "rbf"}}
@@ -64,7 +64,7 @@ class InterpreterOfResponses(serbench.Classifier):
         responses = np.hstack([self._out_of_fold(classifier, training, seed) for classifier in self.first])
         inputs = Inputs(Scaler.fit(responses), Scaler.of(training), self.feature_weight)
         features = inputs(responses, training.features.vectors)
-        second = serbench.Training(features, training.emotions, training.recordings, training.groups, scaled=True)
+        second = replace(training, features=features, scaled=True, dev=None)
         everything = np.arange(len(training.emotions))  # each gets a copy, which it is free to change
         first = [classifier.fit(training.take(everything), seed) for classifier in self.first]
         return IrModel(first, inputs, self.second.fit(second, seed))
@@ -75,9 +75,9 @@ class InterpreterOfResponses(serbench.Classifier):
         for fitted, held_out in training.inner_folds(self.folds, seed):
             met = np.isin(emotions, training.emotions[fitted])
             if met.sum() > 1:
-                own = _responses(classifier.fit(training.take(fitted), seed), training.features.take(held_out))
-                responses[held_out] = own.min(axis=1, keepdims=True)  # an emotion that it never met ranks last
-                responses[np.ix_(held_out, met)] = own
+                scores = _responses(classifier.fit(training.take(fitted), seed), training.features.take(held_out))
+                responses[held_out] = scores.min(axis=1, keepdims=True)  # an emotion that it never met ranks last
+                responses[np.ix_(held_out, met)] = scores
         return responses
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 import serbench
+from serbench import Scaler
 from serbench_plugins.classifiers.newton import fit_binary
-from serbench_plugins.classifiers.scaling import Scaler
+from serbench_plugins.classifiers.softmax import fit_softmax
 from serbench_plugins.classifiers.weights import ClassWeight, row_weights
 
 NEWTON_FEATURES = 300  # Newton's method is the quicker up to here; its Hessian costs the square of the width
@@ -31,7 +32,9 @@ class LogisticModel:
 
 
 class LogisticRegression(serbench.Classifier):
-    """L2-regularised logistic regression on scaled features."""
+    """L2-regularised logistic regression on scaled features. For votes, a softmax on their shares."""
+
+    can_learn = ("categories", "votes")
 
     C: PositiveFloat = Field(1.0, description="Smaller values regularise more.")
     multiclass: Literal["ovr", "multinomial"] = Field("ovr", description="ovr (one against the rest) or multinomial.")
@@ -41,9 +44,13 @@ class LogisticRegression(serbench.Classifier):
     class_weight: ClassWeight = "balanced"
 
     def fit(self, training: serbench.Training, seed: int) -> LogisticModel:
-        emotions, labels = np.unique(training.emotions, return_inverse=True)
         scaler = Scaler.of(training)
         rows = scaler(training.features.vectors)
+        if training.task == "votes":
+            weights, converged = fit_softmax(rows, training.targets, self.C, self.max_iter)
+            self._warn_unless(converged)
+            return LogisticModel(training.names, scaler, weights, one_vs_rest=False)
+        emotions, labels = np.unique(training.emotions, return_inverse=True)
         if self.multiclass == "multinomial" and len(emotions) > 2:
             return LogisticModel(emotions, scaler, self._by_lbfgs(rows, labels), one_vs_rest=False)
         solve: Callable[[np.ndarray, np.ndarray], np.ndarray] = self._by_lbfgs

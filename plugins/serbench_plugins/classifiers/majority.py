@@ -15,8 +15,9 @@ class MajorityModel:
 
 
 class Majority(serbench.Classifier):
-    """Always the commonest emotion of the training fold: the baseline to beat."""
+    """The baseline to beat: always the training fold's commonest class, mean ratings or mean shares of votes."""
+
+    can_learn = ("categories", "ratings", "votes")
 
     def fit(self, training: serbench.Training, seed: int) -> MajorityModel:
-        emotions, counts = np.unique(training.emotions, return_counts=True)
-        return MajorityModel(emotions, counts / counts.sum())
+        return MajorityModel(training.names, training.targets.mean(axis=0))

@@ -1,4 +1,4 @@
-"""How much each emotion counts in training."""
+"""How much each class counts in training. Ratings and votes are never weighted."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 ClassWeight = Annotated[
-    Literal["balanced", "none"] | None, Field(description="balanced: emotions weigh the same. none: clips do.")
+    Literal["balanced", "none"] | None, Field(description="balanced: classes weigh the same. none: clips do.")
 ]
 
 

@@ -20,10 +20,10 @@ class CrossCorpus(serbench.Split):
     folds: int = Field(USUAL_FOLDS, ge=2, description="For the diagonal, as in speaker_folds.")
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
-        for name, own in corpus_masks(clips).items():
-            rows = np.flatnonzero(own)
-            if clips["speaker"][own].nunique() < 2:
+        for name, is_inside in corpus_masks(clips).items():
+            rows = np.flatnonzero(is_inside)
+            if clips["speaker"][is_inside].nunique() < 2:
                 raise serbench.InputError(f"the diagonal needs two speakers in {name}. Use leave_one_corpus_out.")
-            for train, test in SpeakerFolds(folds=self.folds).split(clips[own], seed):
+            for train, test, *_ in SpeakerFolds(folds=self.folds).split(clips[is_inside], seed):
                 yield rows[np.asarray(train)], rows[np.asarray(test)]
-            yield own, ~own
+            yield is_inside, ~is_inside

@@ -11,16 +11,16 @@ if TYPE_CHECKING:
 
 
 class Holdout(serbench.Split):
-    """Repeated random splits, stratified by emotion, with every speaker in training. Scores are marked so."""
+    """Repeated random splits, stratified by class, with every speaker in training. Scores are marked so."""
 
     speaker_independent = False
 
-    test_share: float = Field(0.25, gt=0, lt=1, description="The share of each emotion's clips to test on.")
+    test_share: float = Field(0.25, gt=0, lt=1, description="The share of each class's clips to test on.")
     repeats: int = Field(5, ge=1, description="How many splits to draw.")
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
-        emotion, speaker = (clips[column].to_numpy(str) for column in ("emotion", "speaker"))
-        names, sizes = np.unique(emotion, return_counts=True)
+        classes, speaker = (clips[column].to_numpy(str) for column in ("target_class", "speaker"))
+        names, sizes = np.unique(classes, return_counts=True)
         if sizes.min() < 2:
             raise serbench.InputError(
                 f"'{names[sizes.argmin()]}' has one clip, and each side needs one. Leave it out with `emotions`."
@@ -34,5 +34,6 @@ class Holdout(serbench.Split):
             queue = np.concatenate([rng.permutation(order[~reserved]), order[reserved]])
             test = np.zeros(len(clips), bool)
             for name, size in zip(names, sizes, strict=True):
-                test[queue[emotion[queue] == name][: np.clip(round(self.test_share * size), 1, size - 1)]] = True
+                tested = np.clip(round(self.test_share * size), 1, size - 1)
+                test[queue[classes[queue] == name][:tested]] = True
             yield ~test, test

@@ -8,7 +8,7 @@ function sortBy(heading) {
   const ascending = before ? before === "descending" : isText || heading.textContent.includes("rank");
   const keyed = [...body.rows].map((row) => {
     const text = row.cells[heading.cellIndex].textContent;
-    return { row, text, number: isText ? NaN : parseFloat(text.replace(/[,<]/g, "")) };
+    return { row, text, number: isText ? NaN : parseFloat(text.replace(/[,<=]/g, "")) };
   });
   keyed.sort(
     (a, b) =>

@@ -1,0 +1,44 @@
+"""A component with its options: as the main process holds it, and as it travels to a worker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+from uuid import UUID, uuid4
+
+from serbench.components.base import Component
+
+C = TypeVar("C", bound=Component)
+
+
+@dataclass(frozen=True)
+class Environment:
+    """All that another process needs to make the same components: absolute paths only.
+
+    `defaults` are options by kind and name (`classifier lr`), in place of today's. A run records those of its time.
+    `token` is new for each command, so that a cluster's long-lived workers load the plugin files afresh.
+    """
+
+    data: Path
+    plugin_files: tuple[Path, ...] = ()
+    defaults: Mapping[str, dict[str, Any]] = field(default_factory=dict, compare=False)
+    token: UUID = field(default_factory=uuid4)
+
+
+@dataclass(frozen=True)
+class Spec(Generic[C]):
+    """A component as a job carries it: names and plain options, no live object."""
+
+    environment: Environment
+    kind: type[C]
+    name: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Configured(Generic[C]):
+    """A validated component, with its name in results."""
+
+    spec: Spec[C]
+    component: C
+    label: str

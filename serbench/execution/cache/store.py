@@ -1,0 +1,124 @@
+"""Entries on disk: a few arrays each, written atomically and checked when read."""
+
+import io
+import os
+import struct
+import time
+import uuid
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from serbench.errors import InputError, RunError
+from serbench.stamps import file_stamp
+
+T = TypeVar("T")
+_CHECKSUM = struct.Struct("<I")
+PATIENCE_SECONDS = 70
+_TAG_NAME = "CACHEDIR.TAG"
+_TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A serbench cache. It is safe to delete.\n"
+
+
+@dataclass(frozen=True)
+class Store:
+    """The cache folder. An entry's name is a relative path; a damaged entry reads as absent."""
+
+    root: Path
+
+    @classmethod
+    def at(cls, folder: Path | None) -> "Store":
+        """The cache in `folder`, else in SERBENCH_CACHE, else in the user's cache directory."""
+        from platformdirs import user_cache_path
+
+        chosen = folder or Path(os.environ.get("SERBENCH_CACHE") or user_cache_path("serbench"))
+        return cls(chosen.expanduser().absolute() / "serbench-1")
+
+    @classmethod
+    def open(cls, folder: Path | None) -> "Store":
+        """As `at`, refusing a folder that cannot be written to."""
+        store = cls.at(folder)
+        try:
+            store._write(_TAG_NAME, _TAG.encode())
+        except RunError as error:
+            raise InputError(str(error)) from None
+        return store
+
+    def put(self, name: str, *arrays: np.ndarray) -> None:
+        buffer = io.BytesIO()
+        for array in arrays:
+            np.save(buffer, array, allow_pickle=False)
+        payload = buffer.getbuffer()
+        self._write(name, _CHECKSUM.pack(zlib.crc32(payload)), payload)
+
+    def get(self, name: str) -> Sequence[np.ndarray] | None:
+        try:
+            content = (self.root / name).read_bytes()
+        except OSError:
+            return None
+        payload = memoryview(content)[_CHECKSUM.size :]
+        if not payload or content[: _CHECKSUM.size] != _CHECKSUM.pack(zlib.crc32(payload)):
+            return None
+        buffer, arrays = io.BytesIO(content), []
+        buffer.seek(_CHECKSUM.size)
+        while buffer.tell() < len(content):
+            arrays.append(np.lib.format.read_array(buffer))
+        return arrays
+
+    def insist(self, name: str, read: Callable[[], T | None]) -> T:
+        """What `read` finds under a name that this run is known to have written.
+
+        A network file system remembers for up to a minute that a name was absent, after another machine has made it.
+        Listing the folders above it usually ends that, and waiting always does.
+        """
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (found := read()) is None:
+            for folder in reversed(Path(name).parents):
+                with suppress(OSError), os.scandir(self.root / folder) as entries:
+                    next(entries, None)
+            was_cleared = file_stamp(self.root / _TAG_NAME) == ""
+            is_damaged = (self.root / name).is_file() and self.get(name) is None
+            if was_cleared or is_damaged or time.monotonic() > deadline:
+                raise self._lost()
+            time.sleep(0.2)
+        return found
+
+    def _lost(self) -> RunError:
+        return RunError(
+            f"the cache in {self.root.parent} has lost an entry: it was cleared or damaged during the run,"
+            " or a worker does not share it. Run again."
+        )
+
+    def names_in(self, folder: str) -> list[str]:
+        """The entries in a folder, without any that are still being written."""
+        found = (self.root / folder).glob("[!.]*")
+        return sorted(f"{folder}/{path.name}" for path in found)
+
+    def _write(self, name: str, *parts: bytes | memoryview) -> None:
+        path = self.root / name
+        partial = path.with_name(f".{uuid.uuid4().hex}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with partial.open("wb") as file:
+                    file.writelines(parts)
+                replace_unless_open(partial, path)
+            finally:
+                partial.unlink(missing_ok=True)
+        except OSError as error:
+            raise RunError(
+                f"cannot write to the cache in {self.root.parent}: {error.strerror}. Name another with --cache."
+            ) from None
+
+
+def replace_unless_open(new: str | Path, old: str | Path) -> None:
+    """Windows cannot replace a file that another process is reading. One name holds one result, so the old will do."""
+    try:
+        os.replace(new, old)  # noqa: PTH105
+    except PermissionError:
+        if not os.path.isfile(old):  # noqa: PTH113
+            raise

@@ -1,0 +1,59 @@
+"""Dividing the extractions that the cache lacks into jobs."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from serbench.execution.session import Session
+from serbench.features.job import Copy, ExtractJob, Source
+from serbench.planning.augmented import AugmentedCorpus
+from serbench.planning.learners import Extractor
+
+# A job is large enough to share decoding and rooms among its copies, and small enough to keep every core busy.
+JOB_CHAINS = 32
+JOB_CLIPS = 64
+JOB_SECONDS = 4000
+JOBS_PER_WORKER = 8
+
+Missing = dict[str, dict[bytes, tuple[AugmentedCorpus, int]]]
+"""By shelf and key, a row that the cache lacks."""
+
+
+def extract_jobs(session: Session, extractor: Extractor, missing: Missing) -> Iterator[ExtractJob]:
+    links = {shelf: corpus.links for shelf, wanted in missing.items() for corpus, _ in wanted.values()}
+    shelves = sorted(links, key=lambda shelf: [link.key for link in links[shelf]])  # shared steps come together
+    groups = math.ceil(len(shelves) / JOB_CHAINS)
+    spec, inputs = extractor.configured.spec, extractor.identity.inputs
+    for group in np.array_split(shelves, groups):
+        chains = {shelf: links[shelf] for shelf in group.tolist()}
+        sources = _sources({shelf: missing[shelf] for shelf in chains})
+        even_share = math.ceil(len(sources) * groups / (JOBS_PER_WORKER * session.executor.worker_count))
+        for chunk in _chunks(sources, min(JOB_CLIPS, even_share)):
+            yield ExtractJob(session.store, spec, inputs, extractor.frames, chains, chunk)
+
+
+def _sources(missing: Missing) -> list[Source]:
+    """Each clip once, with all the copies of it to make."""
+    sources: dict[bytes, Source] = {}
+    for shelf, wanted in missing.items():
+        for key, (corpus, row) in wanted.items():
+            manifest = corpus.manifest
+            audio = manifest.audio[row]
+            if audio not in sources:
+                sources[audio] = Source(manifest.spans[row], audio.decode(), manifest.seconds[row])
+            sources[audio].copies.append(Copy(shelf, key, corpus.choices[row]))
+    return list(sources.values())
+
+
+def _chunks(sources: Iterable[Source], most_clips: int) -> Iterator[list[Source]]:
+    chunk: list[Source] = []
+    seconds = 0.0
+    for source in sources:
+        chunk.append(source)
+        seconds += source.seconds * len(source.copies)
+        if len(chunk) >= most_clips or seconds >= JOB_SECONDS:
+            yield chunk
+            chunk, seconds = [], 0.0
+    if chunk:
+        yield chunk

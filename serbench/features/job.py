@@ -1,0 +1,161 @@
+"""The job that turns copies of clips into features in the cache."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from serbench.audio.samples import AudioError
+from serbench.audio.spans import Span
+from serbench.components.base import defines
+from serbench.components.configured import Spec
+from serbench.components.features import FeatureSet
+from serbench.components.seeding import seed_globals
+from serbench.errors import summary
+from serbench.execution.cache.digests import digest, seed_from
+from serbench.execution.cache.inputs import Inputs
+from serbench.execution.cache.store import Store
+from serbench.execution.cache.warnings import Warned, catching_warnings
+from serbench.execution.instances import component
+from serbench.features.augmenting import ComponentFailure, Copier, finite_array
+from serbench.features.packs import Slot, write_packs
+from serbench.planning.links import Link
+
+BATCH_CLIPS = 16
+
+
+class Copy(NamedTuple):
+    """A copy to make of a clip: the shelf names its chain, and `choices` has each link's choice."""
+
+    shelf: str
+    key: bytes
+    choices: tuple[Hashable, ...]
+
+    @property
+    def result(self) -> str:
+        return result_name(self.shelf, self.key)
+
+
+def result_name(shelf: str, key: bytes) -> str:
+    """What a warning is about: the copy of this key on this shelf."""
+    return f"{shelf.rpartition('/')[2]}/{key.decode()}"
+
+
+@dataclass(frozen=True)
+class Source:
+    span: Span
+    audio: str
+    seconds: float
+    copies: list[Copy] = field(default_factory=list)
+
+
+class Rejection(str):
+    """Why a feature set has no answer for one clip, as against a failure of an augmenter or a worker."""
+
+
+Extracted = dict[str, dict[bytes, Slot | str]]
+"""By shelf and key: where the features went, or why there are none."""
+
+
+@dataclass(frozen=True)
+class ExtractJob:
+    store: Store
+    spec: Spec[FeatureSet]
+    inputs: Inputs
+    frames: bool
+    chains: dict[str, tuple[Link, ...]]
+    sources: list[Source]
+
+    @property
+    def weight(self) -> float:
+        return sum(source.seconds * len(source.copies) for source in self.sources)
+
+    def failed(self, reason: str) -> Extracted:
+        extracted: Extracted = defaultdict(dict)
+        for source in self.sources:
+            for copy in source.copies:
+                extracted[copy.shelf][copy.key] = reason
+        return extracted
+
+    def __call__(self) -> Extracted:
+        extracted: Extracted = defaultdict(dict)
+        arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
+        with catching_warnings() as warned:
+            copies = self._copies(extracted, warned)
+            while batch := list(islice(copies, BATCH_CLIPS)):
+                for (copy, _), result in zip(batch, self._extract(batch, warned), strict=True):
+                    if isinstance(result, str):
+                        extracted[copy.shelf][copy.key] = result
+                    else:
+                        arrays[copy.shelf][copy.key] = result
+        warned.save(self.store, self.inputs.key)
+        for inputs in {self.inputs, *(link.inputs for links in self.chains.values() for link in links)}:
+            inputs.save(self.store)
+        for shelf, features in arrays.items():
+            extracted[shelf].update(write_packs(self.store, shelf, features))
+        return extracted
+
+    def _copies(self, failures: Extracted, warned: Warned) -> Iterator[tuple[Copy, np.ndarray]]:
+        for source in self.sources:
+            copier = _copier(source)
+            for copy in source.copies:
+                links = self.chains[copy.shelf]
+                try:
+                    if copier is None:
+                        raise ComponentFailure("the audio changed during the run")
+                    samples = copier.copy(links, copy.choices)
+                except ComponentFailure as failure:
+                    failures[copy.shelf][copy.key] = str(failure)
+                    samples = None
+                warned.attribute(", then ".join(link.spec.name for link in links), [copy.result])
+                if samples is not None:
+                    yield copy, samples
+
+    def _extract(self, batch: list[tuple[Copy, np.ndarray]], warned: Warned) -> list[np.ndarray | str]:
+        """An array or a reason for each clip. A batch that raises is retried singly, to name the clip."""
+        name = self.spec.name
+        clips, seeds = [samples for _, samples in batch], [seed_from(copy.key) for copy, _ in batch]
+        try:
+            results = extract_clips(component(self.spec), clips, seeds, self.frames)
+        except (Exception, SystemExit) as error:
+            if len(batch) == 1:
+                return [Rejection(f"{name} raised {summary(error)}")]
+            return [result for item in batch for result in self._extract([item], warned)]
+        finally:
+            warned.attribute(name, (copy.result for copy, _ in batch))
+        if len(results) != len(batch):
+            return [f"{name} returned {len(results)} vectors for a batch of {len(batch)}"] * len(batch)
+        checked: list[np.ndarray | str] = []
+        for result in results:
+            try:
+                checked.append(np.atleast_2d(finite_array(result, 2 if self.frames else 1, name)))
+            except ComponentFailure as failure:
+                checked.append(Rejection(failure))
+        return checked
+
+
+def extract_clips(
+    feature_set: FeatureSet, clips: Sequence[np.ndarray], seeds: Sequence[int], frames: bool
+) -> list[Any]:
+    """Whatever the feature set returns for each clip."""
+    if not frames and defines(feature_set, "extract_batch"):
+        return list(feature_set.extract_batch([samples.copy() for samples in clips]))
+    extract = feature_set.extract_frames if frames else feature_set.extract
+    results = []
+    for samples, seed in zip(clips, seeds, strict=True):
+        seed_globals(seed)
+        result = extract(samples.copy())
+        results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
+    return results
+
+
+def _copier(source: Source) -> Copier | None:
+    """None if the file is not what was checked, since its features would be stored under the wrong key."""
+    try:
+        samples = source.span.read()
+    except AudioError:
+        return None
+    return Copier(samples, source.audio) if digest(samples) == source.audio else None

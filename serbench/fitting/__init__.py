@@ -1,0 +1,1 @@
+"""The stage that fits learners to folds, and keeps their predictions."""

@@ -1,0 +1,156 @@
+"""Which fits lack predictions in the cache, and running them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from serbench.components.classifier import Cost
+from serbench.execution.cache.warnings import saved_warnings
+from serbench.execution.executor import Crash
+from serbench.execution.session import Session
+from serbench.features.feature_store import FeatureStore
+from serbench.features.reading import FeatureTable, Rows
+from serbench.fitting.costs import cost_fault, fit_cost
+from serbench.fitting.job import FitJob, FoldRows, LabelledRows
+from serbench.fitting.outcomes import read_outcomes
+from serbench.planning.augmented import AugmentedCorpus, Stack
+from serbench.planning.clips import LabelledClips
+from serbench.planning.grid import Fit
+from serbench.planning.learners import Extractor, Learner
+
+JOBS_PER_WORKER = 16
+JOB_SECONDS = 2
+
+Pending = dict[Fit, dict[str, Stack]]
+"""For each fit, the test sets that the cache has no predictions for."""
+
+Reasons = dict[tuple[str, str], str]
+"""Why a fit has no predictions for a test set, by their keys."""
+
+
+def pending_predictions(session: Session, fits: list[Fit]) -> Pending:
+    pending = {}
+    for fit in fits:
+        cached = read_outcomes(session.store, fit.key)
+        if tests := {key: stack for key, stack in fit.tests.items() if key not in cached}:
+            pending[fit] = tests
+    return pending
+
+
+def features_for(session: Session, pending: Pending) -> FeatureStore:
+    """The features that these fits need."""
+    needs: dict[tuple[tuple[Extractor, ...], Stack], None] = {}
+    for fit, tests in pending.items():
+        needs |= dict.fromkeys((fit.learner.extractors, stack) for stack in (*fit.learnt_from, *tests.values()))
+    features = FeatureStore(session)
+    for extractors, stack in needs:
+        features.need(extractors, stack.needed)
+    return features
+
+
+def run_fits(session: Session, pending: Pending, features: FeatureStore) -> Reasons:
+    """Store the predictions of every fit whose features are whole. Returns the reasons for the others."""
+    ready, reasons = _ready(pending, features)
+    for fit in {fit.learner.key: fit for fit in ready}.values():
+        if fault := cost_fault(fit, _width(features, fit)):
+            session.notices.note(fault)
+    fits = {fit.key: fit for fit in ready}
+    groups = _groups(ready, features, session.executor.worker_count)
+    for job, result in session.executor.run("Fitting", (fit_job(session, features, group) for group in groups)):
+        failures = job.failed(f"{job.spec.name} {result.reason}") if isinstance(result, Crash) else result
+        for (fit_key, key), failure in failures.items():
+            where = "" if failure.row is None else f" on {fits[fit_key].tests[key].name_of(failure.row)}"
+            reasons[fit_key, key] = failure.reason + where
+    return reasons
+
+
+def note_warnings(session: Session, fits: list[Fit]) -> None:
+    """Those that were given when these fits and their features were made, now or in an earlier run."""
+    features_for(session, {fit: fit.tests for fit in fits}).note_warnings()
+    for classifier in dict.fromkeys(fit.learner.identity.key for fit in fits):
+        session.notices.note_warnings(saved_warnings(session.store, classifier, lambda: {fit.key for fit in fits}))
+
+
+def _ready(pending: Pending, features: FeatureStore) -> tuple[Pending, Reasons]:
+    @cache
+    def failure(extractors: tuple[Extractor, ...], stack: Stack) -> str | None:
+        return features.failure(extractors, stack.needed)
+
+    ready: Pending = defaultdict(dict)
+    reasons: Reasons = {}
+    for fit, tests in pending.items():
+        untrainable = next(filter(None, (failure(fit.learner.extractors, stack) for stack in fit.learnt_from)), None)
+        for key, stack in tests.items():
+            if reason := untrainable or failure(fit.learner.extractors, stack):
+                reasons[fit.key, key] = reason
+            else:
+                ready[fit][key] = stack
+    return ready, reasons
+
+
+def _groups(ready: Pending, features: FeatureStore, workers: int) -> Iterator[Pending]:
+    """Folds of one learner and training set go together, since they read the same features."""
+    alike = defaultdict(list)
+    for fit in ready:
+        alike[fit.learner.key, tuple(corpus for corpus, _ in fit.train.parts)].append(fit)
+    seconds_each = {key: _cost(features, fits[0]).seconds for key, fits in alike.items()}
+    total = sum(seconds_each[key] * len(fits) for key, fits in alike.items())
+    job_seconds = min(total / (JOBS_PER_WORKER * workers), JOB_SECONDS)
+    for key, fits in alike.items():
+        size = math.ceil(job_seconds / seconds_each[key])
+        for start in range(0, len(fits), size):
+            yield {fit: ready[fit] for fit in fits[start : start + size]}
+
+
+def _cost(features: FeatureStore, fit: Fit) -> Cost:
+    return fit_cost(fit, _width(features, fit))
+
+
+def _width(features: FeatureStore, fit: Fit) -> int:
+    return sum(features.widths[extractor] for extractor in fit.learner.vector_extractors)
+
+
+def fit_job(session: Session, features: FeatureStore, group: Pending) -> FitJob:
+    """For fits of one learner."""
+    learner = next(iter(group)).learner
+    tables = _Tables(features, learner)
+    folds = [tables.fold_rows(fit, tests) for fit, tests in group.items()]
+    costs = [_cost(features, fit) for fit in group]
+    return FitJob(
+        session.store,
+        learner.configured.spec,
+        learner.identity.inputs,
+        learner.seed,
+        learner.metric,
+        learner.keep_scores,
+        dict(enumerate(tables.tables)),
+        folds,
+        weight=sum(cost.seconds for cost in costs),
+        memory=max(cost.bytes for cost in costs),
+    )
+
+
+class _Tables:
+    """Numbers the feature tables that a job reads."""
+
+    def __init__(self, features: FeatureStore, learner: Learner) -> None:
+        self.tables: list[FeatureTable] = []
+        self._features = features
+        self._learner = learner
+        self._number = cache(self._add)
+
+    def fold_rows(self, fit: Fit, tests: dict[str, Stack]) -> FoldRows:
+        train = LabelledRows(self._rows(fit.train), fit.fold.train.labels)
+        dev = LabelledRows(self._rows(fit.dev), fit.fold.dev.labels) if fit.dev and fit.fold.dev else None
+        return FoldRows(fit.key, train, dev, {key: self._rows(stack) for key, stack in tests.items()})
+
+    def _rows(self, stack: Stack) -> Rows:
+        clips = stack.subset.clips
+        normalised_over = clips if clips.normalising_groups else None
+        return tuple((self._number(corpus, normalised_over), rows) for corpus, rows in stack.parts)
+
+    def _add(self, corpus: AugmentedCorpus, normalised_over: LabelledClips | None) -> int:
+        groups = normalised_over.normalising_groups[corpus.manifest] if normalised_over else None
+        self.tables.append(self._features.table(self._learner.extractors, corpus, groups))
+        return len(self.tables) - 1

@@ -1,0 +1,212 @@
+"""The main tables of one leaderboard. To add one, yield it from `main_tables`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from serbench.reporting.columns import entries_of, entry_columns, heat_range, scale_of, score_columns, shared_by
+from serbench.reporting.figures import OKABE_ITO, Curve, HeatMap, SnrCurves
+from serbench.reporting.table import Column, Emphasis, Table, counts, intervals, labels, numbers, p_values
+from serbench.reporting.wording import figure_title, metric_heading
+from serbench.results.agreement import agreement
+from serbench.results.boards import Board
+from serbench.results.entries import short_names, telling_apart
+from serbench.results.training_sets import BEST_CASE, against_largest, best_case
+
+MOST_HEAT_ROWS = 30
+MOST_TUNED = 10
+TERMINAL_METRICS = 3
+TERMINAL_LEVELS = 6
+TERMINAL_LADDERS = 2
+TIED = "= cannot be told apart from the leader (paired over speakers, corrected)."
+Z_TEST = "p(z): a z-test that takes folds and noisy copies as independent, as in Zhu-Zhou et al. (2022)."
+
+
+def main_tables(board: Board) -> Iterator[Table]:
+    """Those that the terminal shows too."""
+    yield _leaderboard(board)
+    if len(board.task.targets) > 1:
+        yield _side_by_side(board, "rating", "for each rating", board.by("target", board.task.targets))
+    if len((by_member := board.by_member).columns):
+        yield _side_by_side(board, "member", "on each member", by_member)
+    if len(board.tests) > 1:
+        yield _by_condition(board)
+    for position, test in enumerate(board.ladders):
+        table = _by_snr(board, test)
+        yield table if position < TERMINAL_LADDERS else replace(table, terminal_rows=0)
+    if len({entry.train for entry in board.entries}) > 1:
+        yield _significance(board)
+    if not (pairs := agreement(board)).empty:
+        yield _agreement(pairs)
+
+
+def _leaderboard(board: Board) -> Table:
+    ranking, metric, entries = board.ranking, board.metric, board.entries
+    score = numbers(metric.name, ranking["score"], metric.title)
+    names = entry_columns(entries)
+    if metric.has_chance and pd.notna(board.chance):
+        score = replace(score, foot=f"{board.chance:.3f}")
+        first_shown = next(position for position, column in enumerate(names) if column.is_shown)
+        names[first_shown] = replace(names[first_shown], foot="chance")
+    interval = intervals((f"{metric.name}_low", f"{metric.name}_high"), ranking["score_low"], ranking["score_high"])
+    interval = replace(interval, texts=[*interval.texts[: len(board.ran)], *[""] * (len(entries) - len(board.ran))])
+    others = [other for other in board.task.metrics.values() if other is not metric]
+    beside = [
+        replace(numbers(other.name, ranking[other.name], other.title, blank=""), short=other.short).as_detail(
+            position >= TERMINAL_METRICS
+        )
+        for position, other in enumerate(others)
+    ]
+    emphasis: dict[int, Emphasis] = {row: "best" for row, rank in enumerate(ranking["rank"]) if rank == 1}
+    emphasis |= dict.fromkeys(range(len(board.ran), len(entries)), "failed")
+    is_sweep = telling_apart(entries) == ["train"] and len(entries) > 10  # whose matrix shows it whole
+    return Table(
+        ("leaderboard",),
+        "",
+        [_ranks(ranking), *names, score, interval, p_values("p_leader", ranking["p_leader"]).as_detail(), *beside],
+        shared_by(entries),
+        notes=[*([TIED] if ranking["tied"].any() else []), *_tuning_notes(board)],
+        emphasis=emphasis,
+        terminal_rows=3 if is_sweep else Table.terminal_rows,
+    )
+
+
+def _ranks(ranking: pd.DataFrame) -> Column:
+    ranks, tied = ranking["rank"].astype("Int64"), ranking["tied"]
+    texts = [
+        "-" if pd.isna(rank) else f"={rank}" if is_tied else str(rank)
+        for rank, is_tied in zip(ranks, tied.fillna(False), strict=True)
+    ]
+    return Column("rank", texts, {"rank": ranks.tolist(), "tied": tied.tolist()}, short="#")
+
+
+def _tuning_notes(board: Board) -> list[str]:
+    entries = list(board.cells_by_entry)
+    chosen = zip(short_names(entries), (board.cells_of(entry)[0]["tuned"] for entry in entries), strict=True)
+    return [f"{name} chose {settings}" for name, settings in chosen if settings][:MOST_TUNED]
+
+
+def _side_by_side(board: Board, word: str, phrase: str, scores: pd.DataFrame) -> Table:
+    scores = scores.loc[board.entries]
+    return Table(
+        (f"{board.metric.name}_by_{word}",),
+        f"{metric_heading(board.metric)} {phrase}",
+        [*entry_columns(board.entries), *score_columns(scores, board.metric, with_mean=False)],
+        shared_by(board.entries),
+    )
+
+
+def _leading_systems_first(board: Board, scores: pd.DataFrame) -> pd.DataFrame:
+    """Each system's training sets stay in the order of the benchmark file."""
+    systems = list(dict.fromkeys(entry.system for entry in board.entries))
+    place = {system: position for position, system in enumerate(systems)}
+    return scores.iloc[np.argsort([place[entry.system] for entry in entries_of(scores)], kind="stable")]
+
+
+def _by_condition(board: Board) -> Table:
+    metric = board.metric
+    scores = _leading_systems_first(board, pd.concat([board.by_condition, best_case(board)]))
+    entries = entries_of(scores)
+    _, highest = heat_range(scores, metric)
+    heat = (0, scale_of(metric) * highest)
+    averaged = ", a ladder's levels averaged" if board.ladders else ""
+    return Table(
+        (metric.file_word or f"{metric.name}_by_condition",),
+        f"{metric_heading(metric)} by test condition{averaged}",
+        [*entry_columns(entries), *score_columns(scores, metric, with_mean=True)],
+        shared_by(entries),
+        emphasis={row: "aside" for row, entry in enumerate(entries) if entry.train == BEST_CASE},
+        heat=heat,
+        figure=_condition_map(board, scores, heat),
+    )
+
+
+def _condition_map(board: Board, scores: pd.DataFrame, heat: tuple[float, float]) -> HeatMap:
+    """The leading system's training sets; or every entry, if each system has only one."""
+    of_leader = scores[[entry.system == board.entries[0].system for entry in entries_of(scores)]]
+    shown = (of_leader if len(of_leader) > 1 else scores.loc[board.entries]).head(MOST_HEAT_ROWS)
+    shown = scale_of(board.metric) * pd.concat([shown, shown.mean(axis=1, skipna=False).rename("mean")], axis=1)
+    title = f"{figure_title(board)}\n{metric_heading(board.metric)}"
+    form = "{:.1f}" if board.metric.in_per_cent else "{:.2f}"
+    return HeatMap.of(title, shown.set_axis(short_names(entries_of(shown))), ("Training", "Test"), form, heat)
+
+
+def _by_snr(board: Board, test: str) -> Table:
+    metric, scores = board.metric, _leading_systems_first(board, board.by_snr(test))
+    entries = entries_of(scores)
+    *levels, mean = score_columns(scores.rename(columns="{:g} dB".format), metric, with_mean=True)
+    in_terminal = np.linspace(0, len(levels) - 1, TERMINAL_LEVELS).round()
+    levels = [column.as_detail(position not in in_terminal) for position, column in enumerate(levels)]
+    drawn = scale_of(metric) * scores.dropna(how="all")
+    title = f"{figure_title(board)}, tested on {test}"
+    return Table(
+        (f"{metric.file_word or metric.name}_by_snr", test),
+        f"{metric_heading(metric)} on {test} by SNR, with the mean of all {len(levels)} levels",
+        [*entry_columns(entries), *levels, mean],
+        shared_by(entries),
+        figure=SnrCurves(title, metric_heading(metric), list(drawn), _curves(board, drawn)) if len(drawn) else None,
+    )
+
+
+def _curves(board: Board, scores: pd.DataFrame) -> list[Curve]:
+    """The best entries stand out, among those that the experiment's `highlight` names if it names any."""
+    conditions, named = board.run.record["benchmark"]["conditions"], board.experiment["highlight"]
+    chosen = [entry for entry in board.entries if not named or entry.train in named][: len(OKABE_ITO)]
+    trained_levels = {
+        "+".join(stack): [level for name in stack for level in conditions[name]["snr_db"]]
+        for stack in board.experiment["train"]
+    }
+    entries = entries_of(scores)
+    return [
+        Curve(name, row, [level in trained_levels.get(entry.train, ()) for level in scores.columns], entry in chosen)
+        for name, entry, row in zip(short_names(entries), entries, scores.to_numpy().tolist(), strict=True)
+    ]
+
+
+def _significance(board: Board) -> Table:
+    tests = _leading_systems_first(board, against_largest(board))
+    entries = entries_of(tests)
+    columns = [
+        *entry_columns(entries),
+        counts("train_patterns", tests["train_patterns"], "patterns"),
+        numbers("reference", tests["reference"]).as_detail(),
+    ]
+    notes = ["p(spk): paired over speakers, one-tailed and uncorrected."]
+    if board.metric.by_fold:
+        columns += [numbers("z", tests["z"], blank="").as_detail(), p_values("p_z_test", tests["p_z_test"], "p(z)")]
+        notes.append(Z_TEST)
+    return Table(
+        ("significance",),
+        f"Is the {board.metric.title} worse than with the largest training set?",
+        [*columns, p_values("p_speakers", tests["p_speakers"], "p(spk)")],
+        shared_by(entries),
+        notes,
+        terminal_rows=Table.terminal_rows if len(board.tests) == 1 else 0,
+    )
+
+
+def _agreement(pairs: pd.DataFrame) -> Table:
+    alike = [labels(key, pairs[key], is_shown=pairs[key].nunique() > 1) for key in ("features", "train", "test")]
+    levels = replace(
+        numbers("snr_db", pairs["snr_db"], "SNR", "{:g}", blank=""), is_shown=pairs["snr_db"].nunique() > 1
+    )
+    headings = {
+        "both_right": "both",
+        "only_first_right": "only A",
+        "only_second_right": "only B",
+        "both_wrong": "neither",
+        "first_runner_up": "A next",
+        "second_runner_up": "B next",
+    }
+    shares = [numbers(key, pairs[key], heading, "{:.1%}", blank="") for key, heading in headings.items()]
+    shared = [column.texts[0] for column in alike if not column.is_shown and column.texts[0] not in ("clean", "")]
+    return Table(
+        ("agreement",),
+        "Who is right, as shares of all predictions",
+        [*alike, levels, labels("first", pairs["first"], "A"), labels("second", pairs["second"], "B"), *shares],
+        f"All with {', '.join(shared)}." if shared else "",
+        ["next: the share of its own mistakes in which the truth was its runner-up."],
+        terminal_rows=12,
+    )

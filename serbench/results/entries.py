@@ -1,0 +1,70 @@
+"""The rows of a leaderboard, and means over their cells."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+Cell = dict[str, Any]
+"""A row of scores.csv, with its position there as `number`."""
+
+
+class Entry(NamedTuple):
+    """A system and its training set. A whole system has no `features` or `classifier`."""
+
+    system: str
+    features: str
+    classifier: str
+    train: str
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Entry":
+        return cls(*(cell[column] for column in cls._fields))
+
+    @property
+    def is_plain_pair(self) -> bool:
+        """Whether it goes by its features and its classifier, and has no name of its own."""
+        return self.system == f"{self.features} + {self.classifier}"
+
+
+def index_of(entries: Sequence[Entry]) -> pd.MultiIndex:
+    return pd.MultiIndex.from_tuples(entries, names=Entry._fields)
+
+
+def telling_apart(entries: Sequence[Entry]) -> list[str]:
+    """The fields to name these entries by: those in which they differ, or all that say something if they do not."""
+    fields = naming(entries)
+    varying = [field for field in fields if len({getattr(entry, field) for entry in entries}) > 1]
+    return varying or fields
+
+
+def naming(entries: Sequence[Entry]) -> list[str]:
+    """The fields that say something about these entries."""
+    fields = ["features", "classifier"] if all(entry.is_plain_pair for entry in entries) else ["system"]
+    if any(entry.train != "clean" for entry in entries):
+        fields.append("train")
+    return fields
+
+
+def short_names(entries: Sequence[Entry]) -> list[str]:
+    fields = telling_apart(entries)
+    return [", ".join(getattr(entry, field) for field in fields) for entry in entries]
+
+
+def by_test(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
+    grouped = defaultdict(list)
+    for cell in cells:
+        grouped[cell["test"]].append(cell)
+    return grouped
+
+
+def mean_over(cells: Iterable[Cell], value_of: Callable[[Cell], float]) -> float:
+    """Each test condition counts once, however many levels it has. It is NaN if any value is, or there are none."""
+    means = [sum(map(value_of, alike)) / len(alike) for alike in by_test(cells).values()]
+    return sum(means) / len(means) if means else math.nan
+
+
+def mean_of(cells: Iterable[Cell], column: str = "score") -> float:
+    return mean_over(cells, lambda cell: cell[column])

@@ -1,1 +1,0 @@
-"""Doing a plan's work: what the cache lacks becomes tasks for the executor."""

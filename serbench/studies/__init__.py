@@ -1,0 +1,1 @@
+"""A whole benchmark, through its stages: preparing a plan, running it, and filling the run folder."""

@@ -1,0 +1,149 @@
+"""Gathering all that planning needs: corpora, checked components, draws and probes. Nothing is extracted or fitted."""
+
+from collections.abc import Iterator, Sequence
+
+from serbench.benchmark.definition import Benchmark
+from serbench.benchmark.experiment import Experiment
+from serbench.corpus.copies.grouping import recording_numbers
+from serbench.corpus.dataset import Dataset
+from serbench.corpus.datasets import Datasets
+from serbench.errors import InputError, blaming
+from serbench.execution.session import Session
+from serbench.features.draws import Draws
+from serbench.fitting.learners import check_entry, learner_of
+from serbench.planning.clips import LabelledClips, label_clips, members_of
+from serbench.planning.cross_validation import CrossValidation, cross_validation
+from serbench.planning.folds import whole_fold
+from serbench.planning.grid import Cell, Fit, Grid
+from serbench.planning.label_checks import check_labels, check_targets
+from serbench.planning.noise_audit import refuse_heard_noise
+from serbench.planning.plan import Plan
+from serbench.studies.rejections import Rejected
+
+MOST_CELLS = 100_000
+
+
+def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | None = None) -> Plan:
+    """Raises `InputError` with every problem found so far, those of the benchmark file included."""
+    for problem in session.registry.plugins.installed_problems:
+        session.notices.note(problem)
+    # Before any audio is read, the cells that there must at least be; then those that there are.
+    _check_size(session, sum(each.cells_per_corpus * len(each.split) for each in benchmark.experiments))
+    datasets = Datasets(session)
+    validations: list[CrossValidation] = []
+    for experiment in benchmark.experiments:
+        found = list(_datasets(session, datasets, experiment))
+        if not found and all(corpus.component.optional for corpus in experiment.corpora):
+            continue  # it is skipped whole, and may lack what else it needs
+        can_run = _components_can_run(session, experiment)
+        drawn = list(_validations(session, experiment, found, benchmark.seed, rejected or {}))
+        validations += drawn if can_run else []
+    _check_size(session, sum(validation.cell_count for validation in validations))
+
+    draws = Draws(session, benchmark.seed)
+    grid = Grid(draws.drawn)
+    cells: list[Cell] = []
+    for validation in validations:
+        experiment, clips = validation.experiment, validation.clips
+        with session.problems.gathering(f"experiment {experiment.name}"):
+            learners = {
+                entry: learner_of(session, experiment, entry, clips, benchmark.seed) for entry in experiment.entries
+            }
+            draws.draw(clips.manifests, experiment.chains)
+            refuse_heard_noise(validation, draws.drawn)
+            cells += grid.cells(validation, learners)
+    session.problems.refuse_if_any()
+    if not validations:
+        reasons = (entry.reason for entry in session.notices.left_out if not entry.item)
+        raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *reasons)
+    return Plan(benchmark, validations, cells, list(grid.fits.values()))
+
+
+def prepare_whole_fit(session: Session, benchmark: Benchmark, rejected: Rejected) -> Fit:
+    """For a benchmark of one combination: its fit on all the clips of all its corpora."""
+    session.problems.refuse_if_any()
+    (experiment,) = benchmark.experiments
+    (entry,), (conditions,) = experiment.entries, experiment.train
+    datasets = Datasets(session)
+    found = [datasets.require(corpus.component).unless_empty() for corpus in experiment.corpora]
+    _components_can_run(session, experiment)
+    session.problems.refuse_if_any()
+    check_targets(experiment, found)
+    clips = _labelled(session, experiment, found, rejected)
+    draws = Draws(session, benchmark.seed)
+    draws.draw(clips.manifests, experiment.chains)
+    learner = learner_of(session, experiment, entry, clips, benchmark.seed)
+    session.problems.refuse_if_any()
+    return Grid(draws.drawn).fit(learner, whole_fold(clips), conditions)
+
+
+def _check_size(session: Session, cells: int) -> None:
+    if cells > MOST_CELLS:
+        session.problems.add(
+            f"the benchmark has {cells:,} cells or more, and the limit is {MOST_CELLS:,}. Run it in parts."
+        )
+        session.problems.refuse_if_any()
+
+
+def _datasets(session: Session, datasets: Datasets, experiment: Experiment) -> Iterator[Dataset]:
+    for corpus in experiment.corpora:
+        with session.problems.gathering(experiment.where[corpus]):
+            if dataset := datasets.get(corpus.component):
+                yield dataset.unless_empty()
+
+
+def _components_can_run(session: Session, experiment: Experiment) -> bool:
+    """This is where a component may download its weights."""
+    sound = set()
+    for configured, where in experiment.components.items():
+        with session.problems.gathering(where), blaming(configured.spec.name):
+            configured.component.check()
+            session.identities.unprobed(configured)
+            sound.add(configured)
+    suited = 0
+    for entry in experiment.entries:
+        with session.problems.gathering(experiment.where[entry.classifier]):
+            if entry.classifier in sound:
+                check_entry(session.registry, entry, experiment.target)
+                suited += 1
+    return len(sound) == len(experiment.components) and suited == len(experiment.entries)
+
+
+def _validations(
+    session: Session, experiment: Experiment, datasets: list[Dataset], seed: int, rejected: Rejected
+) -> Iterator[CrossValidation]:
+    if not datasets:
+        return
+    try:
+        check_targets(experiment, datasets)
+    except InputError as error:
+        for problem in error.problems:
+            session.problems.add(problem)
+        return
+    all_present = len(datasets) == len(experiment.corpora)
+    with session.problems.gathering():
+        for note in check_labels(experiment, datasets, all_present):
+            session.notices.note(note)
+    for split in experiment.split:
+        is_across = split.component.across_corpora
+        if is_across and len(datasets) == 1 and not all_present:
+            session.notices.note(
+                f"{experiment.name}: {split.label} is skipped, since only one of its corpora is present."
+            )
+            continue
+        for together in [datasets] if is_across else [[dataset] for dataset in datasets]:
+            with session.problems.gathering(experiment.where[split]):
+                validation = cross_validation(
+                    experiment, split, _labelled(session, experiment, together, rejected), seed
+                )
+                session.notices.add(validation.notices)
+                yield validation
+
+
+def _labelled(
+    session: Session, experiment: Experiment, datasets: Sequence[Dataset], rejected: Rejected
+) -> LabelledClips:
+    recordings = recording_numbers(session, members_of(datasets)) if len(datasets) > 1 else datasets[0].recordings
+    clips = label_clips(experiment, datasets, recordings, rejected.get(experiment.name, ()))
+    session.notices.add(clips.notices)
+    return clips

@@ -1,0 +1,77 @@
+"""What a plan would cost, without doing it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from serbench.benchmark.lists import joined
+from serbench.execution.session import Session
+from serbench.fitting.costs import cost_warnings
+from serbench.fitting.pending import features_for, pending_predictions
+from serbench.notices import Notices
+from serbench.planning.cross_validation import CrossValidation
+from serbench.planning.plan import Plan
+from serbench.reporting.wording import untrained_caution
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    """`training_sets` has a row per experiment, split, corpus and training set. `patterns` counts every copy of every
+    clip; `patterns_per_fold` is the mean that a fit sees. An extraction is one copy of one clip by one feature set.
+    """
+
+    training_sets: pd.DataFrame
+    cells: int
+    fits: int
+    fits_to_run: int
+    extractions: int
+    extractions_to_run: int
+    notices: Notices
+    warnings: list[str]
+
+
+def workload(session: Session, plan: Plan) -> Workload:
+    pending = pending_predictions(session, plan.fits)
+    return Workload(
+        training_sets=pd.DataFrame(row for validation in plan.validations for row in _training_sets(validation)),
+        cells=len(plan.cells),
+        fits=len(plan.fits),
+        fits_to_run=len(pending),
+        extractions=features_for(session, {fit: fit.tests for fit in plan.fits}).needed(),
+        extractions_to_run=features_for(session, pending).missing(),
+        notices=session.notices,
+        warnings=[*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(pending))],
+    )
+
+
+def _training_sets(validation: CrossValidation) -> Iterator[dict[str, Any]]:
+    clips, experiment = validation.clips, validation.experiment
+    named = clips.table[clips.table["speaker"] != ""]
+    clips_per_fold = sum(len(fold.train.rows) for fold in validation.folds) / len(validation.folds)
+    for conditions in experiment.train:
+        copies = sum(len(condition.chains) for condition in conditions)
+        yield {
+            "experiment": experiment.name,
+            "split": validation.split.label,
+            "corpus": clips.name,
+            "synthetic": any(manifest.about.synthetic for manifest in clips.manifests),
+            "clips": len(clips),
+            "speakers": len(named.drop_duplicates(["corpus", "speaker"])),
+            "target": clips.task.described(len(clips.targets.names)),
+            "emotions": len(clips.targets.names),
+            "folds": len(validation.folds),
+            "train": joined(conditions),
+            "copies": copies,
+            "patterns": copies * len(clips),
+            "patterns_per_fold": round(copies * clips_per_fold),
+            "cells": validation.cell_count // len(experiment.train),
+        }
+
+
+def _untrained_warnings(plan: Plan) -> Iterator[str]:
+    for validation in plan.validations:
+        for found in validation.untrained:
+            where = f"{found['experiment']}, {found['split']} on {found['test_corpus']}"
+            yield f"{where}: {untrained_caution(found['folds'])}"

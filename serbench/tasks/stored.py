@@ -1,0 +1,40 @@
+"""The columns of predictions.parquet in which a task keeps the truth and what was predicted."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+SCORE_PREFIX = "score_"
+
+
+class Coded(NamedTuple):
+    """A column as some `values`, and each row's position in them."""
+
+    values: Sequence[Any]
+    positions: np.ndarray
+
+
+class Predicted(NamedTuple):
+    """Each row's label as a position in the names, and its (rows, names) scores if they were kept."""
+
+    labels: np.ndarray
+    scores: np.ndarray | None
+
+
+class StoredRows(Protocol):
+    """Some rows of the file, all of one experiment."""
+
+    def texts(self, column: str) -> Coded:
+        """With its values distinct and sorted."""
+        ...
+
+    def numbers(self, column: str) -> np.ndarray: ...
+
+    def names_after(self, prefix: str) -> tuple[str, ...]:
+        """The rest of the name of each column that starts so and has values, sorted."""
+        ...
+
+
+def columns_by_name(prefix: str, names: Sequence[str], values: np.ndarray | None) -> dict[str, np.ndarray]:
+    return {} if values is None else {prefix + name: column for name, column in zip(names, values.T, strict=True)}

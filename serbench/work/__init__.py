@@ -1,1 +1,0 @@
-"""The executor, and the tasks that run in its worker processes."""
