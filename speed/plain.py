@@ -108,17 +108,17 @@ def responses(
     if name == "gmm":
         scaler = preprocessing.StandardScaler().fit(np.vstack(train))
         rows = [
-            scaler.transform(np.vstack([train[row] for row in np.flatnonzero(labels == own)]))
-            for own in np.unique(labels)
+            scaler.transform(np.vstack([train[row] for row in np.flatnonzero(labels == label)]))
+            for label in np.unique(labels)
         ]
         fitted = [
-            mixture.GaussianMixture(int(np.clip(len(own) // 40, 1, 16)), covariance_type="diag", reg_covar=1e-3).fit(
-                own
+            mixture.GaussianMixture(int(np.clip(len(frames) // 40, 1, 16)), covariance_type="diag", reg_covar=1e-3).fit(
+                frames
             )
-            for own in rows
+            for frames in rows
         ]
         return np.array(
-            [[own.score(rows) for own in fitted] for rows in (scaler.transform(np.atleast_2d(clip)) for clip in test)]
+            [[gmm.score(rows) for gmm in fitted] for rows in (scaler.transform(np.atleast_2d(clip)) for clip in test)]
         )
     if name == "ir":
         inner = np.zeros((len(train), 2 * len(set(labels))))
@@ -156,8 +156,8 @@ def grid(features: list[str], classifiers: list[str], tables: list[Path]) -> Non
             print(
                 name,
                 [
-                    np.mean(own.argmax(axis=1) == labels[held])
-                    for own, (_, (_, held)) in zip(scores, folds, strict=True)
+                    np.mean(scored.argmax(axis=1) == labels[held])
+                    for scored, (_, (_, held)) in zip(scores, folds, strict=True)
                 ],
             )
 

@@ -12,14 +12,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REAL_DATA = Path(os.environ["SERBENCH_TEST_DATA"]).absolute() if os.environ.get("SERBENCH_TEST_DATA") else None
+for name in ("SERBENCH_DATA", "SERBENCH_DEVICE", "SERBENCH_MEMORY_GB", "COLUMNS", "FORCE_COLOR"):
+    os.environ.pop(name, None)
 
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SERBENCH_CACHE", str(tmp_path / "cache"))
-    for name in ("SERBENCH_DATA", "COLUMNS", "FORCE_COLOR"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session", autouse=True)

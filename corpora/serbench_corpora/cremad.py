@@ -10,6 +10,7 @@ from serbench_corpora.words import age_of, sex_of
 
 NAME = re.compile(r"(?P<actor>\d{4})_(?P<text>[A-Z]{3})_(?P<emotion>ANG|DIS|FEA|HAP|NEU|SAD)_(?P<level>LO|MD|HI|XX?)")
 EMOTIONS = {"A": "anger", "D": "disgust", "F": "fear", "H": "happiness", "N": "neutral", "S": "sadness"}
+ROW_NUMBER = re.compile(r"[123]\d{5}")
 DEFECTS = {"1076_MTI_SAD_XX": "is all silence, a known defect of the corpus"}
 # The sex and age of actors 1001 to 1091, from the corpus's demographics, which repackaged copies lack.
 ACTORS = (
@@ -48,7 +49,7 @@ class CremaD(Corpus):
             utterance=utterance,
             sex=sex_of(sex),
             age=age_of(age),
-            extra={"text": name["text"], "intensity": utterance[-2:], **self._by_ear.get(utterance, {})},
+            extra={"text": name["text"], "intensity": utterance[-2:], **_ratings(self._by_ear.get(utterance))},
             defect=DEFECTS.get(utterance),
             no_emotion="has a tied voice vote" if letter else "has no voice vote",
         )
@@ -68,15 +69,15 @@ class CremaD(Corpus):
         return {_utterance(row["FileName"]): row["VoiceVote"].upper() for row in rows}
 
     @cached_property
-    def _by_ear(self) -> dict[str, dict[str, float]]:
-        """The votes and the mean intensity from the raters who only heard a clip.
+    def _by_ear(self) -> dict[str, Row]:
+        """The rows of the raters who only heard a clip.
 
         The table has a row each for the voice, the face and both. Only its unnamed first column says which.
         """
         if not (file := self._find("tabulatedVotes.csv")):
             return {}
         rows = read_table(file, ["fileName", "meanEmoResp", *EMOTIONS], first_column="row")
-        return {_utterance(row["fileName"]): _ratings(row) for row in rows if _is_by_ear(row)}
+        return {_utterance(row["fileName"]): row for row in rows if _is_by_ear(row)}
 
     def _find(self, name: str) -> Path | None:
         root = self.path.parent if self.path.name in ("AudioWAV", "AudioMP3") else self.path
@@ -84,14 +85,17 @@ class CremaD(Corpus):
 
 
 def _is_by_ear(row: Row) -> bool:
-    if not (number := re.fullmatch(r"[123]\d{5}", row.get("row", ""))):
+    if not (number := ROW_NUMBER.fullmatch(row.get("row", ""))):
         raise InputError(
             f"{row.where}: its first column should number the row, as in 100001. Restore the corpus's file."
         )
     return number[0].startswith("1")
 
 
-def _ratings(row: Row) -> dict[str, float]:
+def _ratings(row: Row | None) -> dict[str, float]:
+    """The votes, and the mean intensity."""
+    if row is None:
+        return {}
     try:
         votes = {f"votes_{emotion}": float(row[letter]) for letter, emotion in EMOTIONS.items()}
         return votes | {"rated_intensity": float(row["meanEmoResp"].replace(",", "."))}

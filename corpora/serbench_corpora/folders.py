@@ -110,7 +110,7 @@ def _numbered_within_sex(clips: list[Clip]) -> list[Clip]:
     if len(people) == len({speaker for speaker, _ in people}):
         return clips
     ids = [f"{(clip.labels.sex or '')[:1].upper()}{clip.labels.speaker}" for clip in clips]
-    return [replace(clip, labels=replace(clip.labels, speaker=own)) for clip, own in zip(clips, ids, strict=True)]
+    return [replace(clip, labels=replace(clip.labels, speaker=speaker)) for clip, speaker in zip(clips, ids, strict=True)]
 
 
 def _refuse_unmatched_folders(matches: list[tuple[str, re.Match[str]]], pattern: str) -> None:
@@ -119,8 +119,8 @@ def _refuse_unmatched_folders(matches: list[tuple[str, re.Match[str]]], pattern:
     for path, match in matches:
         endings[path[: match.start()]].add(path[match.start() :].rpartition(".")[0])
     main = max(endings, key=lambda above: len(endings[above]), default="")
-    for above, own in endings.items():
-        if strays := own - endings[main]:
+    for above, below in endings.items():
+        if strays := below - endings[main]:
             raise InputError(
                 f"the pattern '{pattern}' covers only the ends of paths that start differently, such as"
                 f" {main}{min(endings[main])} and {above}{min(strays)}. Write the whole path in `pattern`, with * for a"

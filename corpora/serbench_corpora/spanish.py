@@ -23,4 +23,4 @@ class Spanish(UnknownLayout):
         citation="ELRA-S0329; for SES, Montero et al., 1998",
         how_to_get=f"Obtain it from {URL}. {HOW_TO_ARRANGE}",
     )
-    words = {word: emotion for emotion, own in WORDS.items() for word in own.split()}
+    words = {word: emotion for emotion, spellings in WORDS.items() for word in spellings.split()}

@@ -74,7 +74,8 @@ def _check_header(sound: Any, file: BinaryIO) -> None:
         if int(held) + SLACK_BYTES < int(claimed) < _STREAMED_BYTES:
             raise AudioError(f"is cut short: it has {int(held):,} of its {int(claimed):,} bytes of sound")
     size = os.fstat(file.fileno()).st_size
-    unread = size - sound.frames * sound.channels * _SAMPLE_BYTES.get(sound.subtype, 8 * (sound.subtype == "DOUBLE"))
+    sample_bytes = 8 if sound.subtype == "DOUBLE" else _SAMPLE_BYTES.get(sound.subtype, 0)
+    unread = size - sound.frames * sound.channels * sample_bytes
     if unread <= SLACK_BYTES or sound.format in ("FLAC", "OGG"):
         return
     if sound.format in _LARGEST_HEADER and sound.subtype in _SAMPLE_BYTES:

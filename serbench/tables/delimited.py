@@ -53,8 +53,8 @@ def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[Line]:
     start = 0
     try:
         for cells in reader:
-            own = lines[start : reader.line_num]
-            if len(own) > 1 and len(cells) > 1 and _swallows_rows(own, delimiter, len(cells)):
+            spanned = lines[start : reader.line_num]
+            if len(spanned) > 1 and len(cells) > 1 and _swallows_rows(spanned, delimiter, len(cells)):
                 raise InputError(f"{path}, line {start + 1}: a quote is not closed, and swallows the rows below it")
             yield Line(f"line {start + 1}", cells)
             start = reader.line_num

@@ -94,7 +94,10 @@ def _readings(path: Path, encoding: str | None, sheet: str | None) -> Iterator[t
 
 def _tidied(lines: Iterator[Line]) -> Iterator[Line]:
     for where, cells in lines:
-        tidy = [unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b") for cell in cells]
+        if "".join(cells).isascii():
+            tidy = list(map(str.strip, cells))
+        else:
+            tidy = [unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b") for cell in cells]
         if any(tidy):
             yield Line(where, tidy)
 
@@ -121,10 +124,13 @@ def _rows(path: Path, names: list[str], header: list[str], lines: Iterator[Line]
         if any(cells[len(names) :]):
             raise InputError(f"{path}, {where}: more values than columns. Put quotes around one with a separator.")
         cells += [""] * (len(names) - len(cells))
-        row = Row({name: cell for name, cell in zip(names, cells, strict=False) if name})
+        row = Row(zip(names, cells, strict=False))
+        row.pop("", None)
         row.where = f"{path}, {where}"
         yield row
 
 
 def _repeats(header: list[str], cells: list[str]) -> bool:
-    return len(cells) > 1 and all(cell.casefold() == name.casefold() for cell, name in zip(cells, header, strict=False))
+    if len(cells) < 2 or cells[0].casefold() != header[0].casefold():
+        return False
+    return all(cell.casefold() == name.casefold() for cell, name in zip(cells, header, strict=False))

@@ -151,9 +151,9 @@ def _cheapest_path(hz: np.ndarray, heights: np.ndarray, median: float) -> np.nda
     for frame in range(len(hz)):
         for choice in range(CANDIDATES):
             pitch, top = hz[frame, choice], heights[frame, 0]
-            own = MISSING_COST if not pitch else -heights[frame, choice] / top if top > 0 else float(choice)
+            local_cost = MISSING_COST if not pitch else -heights[frame, choice] / top if top > 0 else float(choice)
             if frame and median:
-                own += MEDIAN_WEIGHT * abs(pitch - median) / median
+                local_cost += MEDIAN_WEIGHT * abs(pitch - median) / median
             cheapest = np.inf if frame else 0.0
             for previous in range(CANDIDATES if frame else 0):
                 last = hz[frame - 1, previous]
@@ -161,7 +161,7 @@ def _cheapest_path(hz: np.ndarray, heights: np.ndarray, median: float) -> np.nda
                 cost = costs[frame - 1, previous] + CHANGE_WEIGHT * min((change - USUAL_CHANGE) ** 2, CHANGE_CAP)
                 if cost < cheapest:
                     cheapest, before[frame, choice] = cost, previous
-            costs[frame, choice] = own + cheapest
+            costs[frame, choice] = local_cost + cheapest
     path, choice = np.empty(len(hz)), int(costs[-1].argmin())
     for frame in range(len(hz) - 1, -1, -1):
         path[frame], choice = hz[frame, choice], before[frame, choice]

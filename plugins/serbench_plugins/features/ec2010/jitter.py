@@ -22,15 +22,15 @@ def jitter_and_shimmer(samples: np.ndarray, pitch: np.ndarray, rate: int, hop: i
     for frame in range(len(pitch)):
         if not pitch[frame]:
             continue
-        own = hop * (frame + 1)
+        frame_start = hop * (frame + 1)
         if frame and pitch[frame - 1]:
             for column in range(3):  # these stand if the frame has no cycle of its own
                 values[frame, column] = values[frame - 1, column]
         else:
-            resume, last_period, last_difference = own, 0.0, 0.0
+            resume, last_period, last_difference = frame_start, 0.0, 0.0
         nominal = rate / pitch[frame]
         shortest, longest = math.floor((1 - SEARCH) * nominal), math.ceil((1 + SEARCH) * nominal)
-        position, end = resume, min(max(own + hop, resume + 2 * longest + 2), own + window) - 2 * longest - 1
+        position, end = resume, min(max(frame_start + hop, resume + 2 * longest + 2), frame_start + window) - 2 * longest - 1
         cycles = differences = changes = 0
         periods = difference_sum = change_sum = amplitude_gap = amplitude_sum = 0.0
         while position < end:
@@ -47,7 +47,7 @@ def jitter_and_shimmer(samples: np.ndarray, pitch: np.ndarray, rate: int, hop: i
                     last_difference = difference
                 last_period = period
             position += length or round(nominal)
-            if position < own + hop - 1:
+            if position < frame_start + hop - 1:
                 resume = position
         if cycles:
             values[frame, 0] = min(difference_sum / max(differences, 1) / (periods / cycles), 1)
@@ -69,8 +69,8 @@ def _cycle(samples: np.ndarray, shortest: int, longest: int, correlations: np.nd
         correlations[length] = (sum_ab - sum_a * sum_b / length) / math.sqrt(spread) if spread > 0 else 0
     best = 0
     for length in range(shortest + 1, longest - 1):
-        own = correlations[length]
-        if correlations[length - 1] < own > correlations[length + 1] and (not best or own > correlations[best]):
+        peak = correlations[length]
+        if correlations[length - 1] < peak > correlations[length + 1] and (not best or peak > correlations[best]):
             best = length
     if not best:
         return 0, 0.0, 0.0

@@ -40,7 +40,10 @@ def harmonic_sums(framed: np.ndarray) -> np.ndarray:
 
 @cache
 def _spline() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The natural cubic spline from the DFT's bins to OCTAVES: each (point, bin, weight) that is not negligible."""
+    """The natural cubic spline from the DFT's bins to OCTAVES: each (point, bin, weight) that is not negligible.
+
+    SciPy's gives the same weights, but importing it costs each worker a tenth of the time that EMO-DB takes.
+    """
     knots = np.log2(np.arange(1, FFT_SIZE // 2 + 1) * RATE / FFT_SIZE)
     knots = np.append(2 * knots[0] - knots[1], knots)
     gap, unit = np.diff(knots), np.eye(len(knots))
@@ -116,10 +119,17 @@ def _smooth(raw: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Drop a lone voiced frame and replace a one-frame spike. The envelope holds its value through unvoiced frames."""
     pitch, envelope = np.zeros(len(raw) - 1), np.zeros(len(raw) - 1)
     for frame in range(1, len(pitch)):
-        before, own, after = raw[frame - 1], raw[frame], raw[frame + 1]
-        if before and own and after and min(before / own, own / after) < 0.8 and max(before / own, own / after) > 1.2:
-            own = after
-        pitch[frame] = own = own if before or after else 0.0
+        before, now, after = raw[frame - 1], raw[frame], raw[frame + 1]
+        if before and now and after:
+            steps = before / now, now / after
+            if min(steps) < 0.8 and max(steps) > 1.2:
+                now = after
+        if not before and not after:
+            now = 0.0
+        pitch[frame] = now
         held = envelope[frame - 1]
-        envelope[frame] = 0.75 * held + 0.25 * own if held and own else held or own
+        if held and now:
+            envelope[frame] = 0.75 * held + 0.25 * now
+        else:
+            envelope[frame] = held or now
     return pitch, envelope
