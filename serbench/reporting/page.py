@@ -4,7 +4,9 @@ import base64
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -16,25 +18,36 @@ from serbench.reporting.table import FAILED, Column, Table, counts, intervals, l
 from serbench.results.columns import CELL_COLUMNS
 from serbench.results.results import Results
 
+if TYPE_CHECKING:
+    import jinja2
+
 MOST_CELLS = 10_000
 MOST_LEFT_OUT = 30
 OPEN_SECTIONS = 6
 
 
-def page(results: Results, outline: Outline, svgs: Mapping[str, bytes]) -> str:
+def _text(kind: str) -> str:
+    return files("serbench.reporting").joinpath("templates", f"report.{kind}").read_text("utf-8")
+
+
+@cache
+def _template() -> "jinja2.Template":
     import jinja2
 
-    templates = files("serbench.reporting") / "templates"
-    script, style, source = (templates.joinpath(f"report.{kind}").read_text("utf-8") for kind in ("js", "css", "html"))
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["as_text"] = as_text
+    return environment.from_string(_text("html"))
+
+
+def page(results: Results, outline: Outline, svgs: Mapping[str, bytes]) -> str:
+    script, style = _text("js"), _text("css")
     figures = {name: figure for section in outline.sections for name, figure in section.figures.items()}
     left_out = defaultdict(list)
     for entry in results.notices.left_out:
         left_out[entry.corpus, entry.reason].append(entry.item)
-    return environment.from_string(source).render(
+    return _template().render(
         record=results.record,
         methods=dict.fromkeys(board.task.method for board in results.boards),
         cell_class=_cell_class,

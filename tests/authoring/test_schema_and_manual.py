@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 import typer
 import yaml
+from typer.testing import CliRunner
 
 import serbench
 from serbench.benchmark import load
@@ -85,10 +86,10 @@ def test_the_first_study_works_as_written(tmp_path):
     (tmp_path / "my_models.py").write_text(plugin)
     commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
     assert len(commands) >= 6
-    for program, *arguments in [*commands, ["script"]]:
-        start = ["-c", script] if program == "script" else ["-m", program]
-        done = subprocess.run([sys.executable, *start, *arguments], capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stderr
+    for program, *arguments in commands:
+        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert (program, done.exit_code) == ("serbench", 0), done.stderr
+    exec(script, {})
     assert len((tmp_path / "labels.csv").read_text().splitlines()) == 37
 
 
@@ -98,7 +99,7 @@ def test_the_manuals_plugins_keep_the_contract(tmp_path):
         if "hookimpl" in source:
             serbench.assert_contract(*re.findall(r'return \{"(\w+)"', source), plugins=[file])
         else:
-            subprocess.run([sys.executable, file], check=True)
+            exec(source, {})
 
 
 def components_page():

@@ -48,17 +48,18 @@ SLOW = """
     def serbench_classifiers():
         return {"hungry": Hungry}
 """
+WITHOUT_FIGURES = "import serbench.cli, serbench.reporting.outline as o; o.MOST_FIGURES = 0; serbench.cli.app()"
 
 
 @pytest.fixture
 def slow(study):
     study.plugin(SLOW)
     top = {"conditions": {"loud": [{"white_noise": {"snr_db": -15}}]}}
-    return study.write(top, train=["loud"], features=["slow"], classifiers=["gmm"], keep_scores=True)
+    return study.write(top, train=["loud"], features=["slow"], classifiers=["lr"], keep_scores=True)
 
 
 def start(study, *arguments, **options):
-    command = [sys.executable, "-m", "serbench", "run", study.file, "--jobs", "2", *arguments]
+    command = [sys.executable, "-c", WITHOUT_FIGURES, "run", study.file, "--jobs", "2", *arguments]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 

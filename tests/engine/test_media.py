@@ -47,7 +47,7 @@ def encode(path, samples, kind, piped=False, tracks=1):
         if kind in ("mp4", "mkv", "avi"):
             video = output.add_stream("mpeg4", rate=1, width=16, height=16)
         for stream in streams:
-            stream.bit_rate = 64000 * stream.layout.nb_channels
+            stream.codec_context.bit_rate = 64000 * av.AudioLayout(layout).nb_channels
         if kind in ("mp4", "mkv", "avi"):
             output.mux([*video.encode(av.VideoFrame(16, 16, "yuv420p")), *video.encode(None)])
         for stream in streams:
@@ -84,6 +84,14 @@ def test_files_joined_end_to_end_are_read_whole(tmp_path, kind):
     parts = [encode(tmp_path / "part", SPEECH, kind).read_bytes() for _ in range(2)]
     (tmp_path / "joined").write_bytes(b"".join(parts))
     assert len(serbench.read_audio(tmp_path / "joined")) == pytest.approx(2 * len(SPEECH), abs=2000)
+
+
+def test_a_tag_that_is_not_utf_8_is_no_fault(tmp_path):
+    tagged = encode(tmp_path / "tagged.mkv", SPEECH, "mkv")
+    assert b"Lavf" in (content := tagged.read_bytes())
+    whole = serbench.read_audio(tagged)
+    tagged.write_bytes(content.replace(b"Lavf", b"Caf\xe9"))
+    assert np.array_equal(serbench.read_audio(tagged), whole)
 
 
 def test_amr_is_read(tmp_path):

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import machinery, metadata, util
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,7 +60,7 @@ class CodeIndex:
         self.versions: dict[str, str] = {}
         self.code_of = cache(self._code_of)
         self._source = cache(_read_source)
-        self._distributions = cache(self._find_distributions)
+        self._distributions = cache(_distributions)
 
     def _code_of(self, cls: type, is_component: bool = True) -> Code:
         """A class that is no component, such as a library's estimator, counts by its version if it is installed."""
@@ -104,16 +104,6 @@ class CodeIndex:
                         pending += [(inner, file) for inner in self._source(file).imports]
         return files, libraries
 
-    def _find_distributions(self, top: str) -> list[tuple[str, str]]:
-        try:
-            return [(top, metadata.version(top))]
-        except metadata.PackageNotFoundError:
-            return [(name, metadata.version(name)) for name in sorted(set(self._packages.get(top, ())))]
-
-    @cached_property
-    def _packages(self) -> dict[str, list[str]]:
-        return dict(metadata.packages_distributions())
-
     @cached_property
     def _engine(self) -> str:
         """The part of serbench itself that runs inside jobs."""
@@ -125,6 +115,21 @@ class CodeIndex:
         versions = {name: version for top in ("av", "soundfile", "soxr") for name, version in self._distributions(top)}
         self.versions.update(versions)
         return digest(_engine_digest(_READER_SOURCES), versions)
+
+
+def _distributions(top: str) -> list[tuple[str, str]]:
+    """The names and versions of what installed a top-level package."""
+    try:
+        return [(top, metadata.version(top))]
+    except metadata.PackageNotFoundError:
+        return sorted({(found.name, found.version) for found in metadata.distributions() if _installs(found, top)})
+
+
+def _installs(distribution: metadata.Distribution, top: str) -> bool:
+    """`metadata.packages_distributions` parses every path of every library, which would double an unchanged rerun."""
+    files = "\n" + (distribution.read_text("RECORD") or "")
+    declared = (distribution.read_text("top_level.txt") or "").split()
+    return top in declared or f"\n{top}/" in files or f"\n{top}.py," in files
 
 
 def _engine_digest(patterns: tuple[str, ...]) -> str:
@@ -153,7 +158,11 @@ def _source_file(location: Path) -> Path | None:
 
 
 def _read_source(file: Path) -> _Source:
-    content = file.read_bytes()
+    return _parsed(file.read_bytes())
+
+
+@lru_cache(256)
+def _parsed(content: bytes) -> _Source:
     try:
         tree = ast.parse(content)
     except (SyntaxError, ValueError):  # compiled code counts by its bytes
