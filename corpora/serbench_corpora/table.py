@@ -13,6 +13,7 @@ from serbench import (
     InputError,
     Labels,
     Row,
+    is_missing,
     read_table,
     read_time,
     with_decimal_points,
@@ -138,6 +139,8 @@ def _clip(others: Row, values: dict[Column, str], finder: Finder) -> Clip:
     if not (written := values.get("file", "").strip("\"'").replace("\\", "/")):
         raise InputError("this row names no file. Fill it in, or remove the row.")
     start, end = read_time(values.get("start", "")) or 0.0, read_time(values.get("end", ""))
+    if end is not None and values.get("start") and is_missing(values["start"]):
+        raise InputError(f"its start is '{values['start']}'. Give it, or leave it blank to read from the beginning.")
     if end is not None and end <= start:
         raise InputError(f"its end ({end:g} s) is not after its start ({start:g} s)")
     path, utterance = finder.find(written)

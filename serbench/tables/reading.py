@@ -14,6 +14,8 @@ from serbench.tables.values import header_key
 from serbench.tables.workbook import sheets
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".jsonl", ".ndjson", ".parquet")
+_JSON_RECORD = re.compile(r'\A\s*\[?\s*\{\s*"|\A(```|#|//).*\n\{\s*"')  # the second is refused by its line
+_JSON_WITHIN = 1000
 _HEADER_WITHIN = 30  # rows of titles that may come first
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -86,7 +88,7 @@ def _readings(path: Path, encoding: str | None, sheet: str | None) -> Iterator[t
         yield from sheets(content, path, sheet)
     elif content.startswith(b"PAR1"):
         yield "", parquet_lines(content, path)
-    elif re.match(r'\s*\[?\s*\{\s*"', text := decoded(content, path, encoding)):
+    elif _JSON_RECORD.search(text := decoded(content, path, encoding), endpos=_JSON_WITHIN):
         yield "", json_lines(text, path)
     else:
         yield from (("", lines) for lines in delimited_readings(text, path))

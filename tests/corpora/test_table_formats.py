@@ -184,3 +184,16 @@ def test_a_fault_in_a_kaldi_folder_is_refused_with_its_line(kaldi, name, line, m
     with pytest.raises(serbench.InputError, match=message):
         found("kaldi", path="sets/train")
     assert not list(kaldi.parents[2].rglob("ran"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("t.csv", "file,emotion,start,end\n03a00Wa.wav,anger,#N/A,0.2", "line 2: its start is '#N/A'"),
+        ("t.jsonl", '```json\n{"file": "03a00Wa.wav", "emotion": "anger"}\n```', "line 1: broken JSON"),
+    ],
+)
+def test_a_start_that_is_an_error_and_text_around_json_are_refused_by_line(study, name, text, message):
+    (study.emodb / name).write_text(text)
+    with pytest.raises(serbench.InputError, match=message):
+        serbench.inspect({"table": {"path": f"emodb/{name}"}}, data=study.data)
