@@ -7,14 +7,15 @@ from .api.authoring import (
     schema as schema,
 )
 from .api.data import augment as augment, extract as extract, fetch as fetch, inspect as inspect
-from .api.models import predict as predict, train as train
+from .api.models import load_model as load_model, predict as predict, train as train
 from .api.studies import cache_usage as cache_usage, compare as compare, plan as plan, report as report, run as run
 from .audio.reading import duration as duration, first_sound as first_sound, read_audio as read_audio
 from .audio.samples import RATE as RATE, AudioError as AudioError, is_silent as is_silent
 from .components.augmenter import Augmenter as Augmenter, Batch as Batch, Draw as Draw, Recording as Recording
-from .components.base import NameOrPath as NameOrPath
-from .components.classifier import Classifier as Classifier, Cost as Cost, Model as Model
+from .components.base import NameOrPath as NameOrPath, OneOrMore as OneOrMore, Range as Range
+from .components.classifier import Classifier as Classifier
 from .components.corpus import About as About, Clip as Clip, Corpus as Corpus, Download as Download, Labels as Labels
+from .components.devices import torch_device as torch_device
 from .components.estimators import (
     EstimatorModel as EstimatorModel,
     fit_estimator as fit_estimator,
@@ -22,18 +23,21 @@ from .components.estimators import (
 )
 from .components.features import FeatureSet as FeatureSet
 from .components.hooks import hookimpl as hookimpl
+from .components.learning import Cost as Cost, Model as Model
 from .components.scaling import Scaler as Scaler
 from .components.snr import SnrDb as SnrDb
 from .components.split import Fold as Fold, Split as Split
+from .components.system import Imported as Imported, Pair as Pair, System as System
 from .components.training import Features as Features, Training as Training
 from .components.tuning import TunedModel as TunedModel
 from .corpus.files import find_audio as find_audio, find_files as find_files
 from .corpus.inspection import Inspection as Inspection
 from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
 from .errors import InputError as InputError, RunError as RunError, unknown as unknown
+from .models.loaded import LoadedModel as LoadedModel
+from .reporting.notebook import Results as Results
 from .results.boards import Board as Board
-from .results.results import Results as Results
-from .spelling import is_missing as is_missing, plain_spelling as plain_spelling
+from .spelling import corpus_key as corpus_key, is_missing as is_missing, plain_spelling as plain_spelling
 from .studies.workload import Workload as Workload
 from .tables.reading import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,

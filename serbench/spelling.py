@@ -32,3 +32,8 @@ def spelt_alike(names: Iterable[str]) -> list[list[str]]:
     for name in sorted(set(names)):
         groups[plain_spelling(name)].append(name)
     return [group for group in groups.values() if len(group) > 1]
+
+
+def corpus_key(name: str) -> str:
+    """`CREMA-D` → `cremad`."""
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -31,7 +31,9 @@ def measure(*command: str | Path, cache: Path) -> Measurement:
             if (now := time.perf_counter()) - started > pause:
                 pause = now - started + min(0.2, 4 * pause)
                 with suppress(psutil.Error):
-                    peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                    peak = max(
+                        peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+                    )
             time.sleep(0.005)
         seconds = time.perf_counter() - started
         output.seek(0)

@@ -110,7 +110,9 @@ def _numbered_within_sex(clips: list[Clip]) -> list[Clip]:
     if len(people) == len({speaker for speaker, _ in people}):
         return clips
     ids = [f"{(clip.labels.sex or '')[:1].upper()}{clip.labels.speaker}" for clip in clips]
-    return [replace(clip, labels=replace(clip.labels, speaker=speaker)) for clip, speaker in zip(clips, ids, strict=True)]
+    return [
+        replace(clip, labels=replace(clip.labels, speaker=speaker)) for clip, speaker in zip(clips, ids, strict=True)
+    ]
 
 
 def _refuse_unmatched_folders(matches: list[tuple[str, re.Match[str]]], pattern: str) -> None:

@@ -3,7 +3,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from serbench import (
     TABLE_SUFFIXES,
@@ -12,6 +12,7 @@ from serbench import (
     Corpus,
     InputError,
     Labels,
+    Range,
     Row,
     is_missing,
     read_table,
@@ -29,15 +30,6 @@ HUGGING_FACE: dict[Column, str] = {"file": "file_name", "emotion": "label"}
 UNIT = r"[\W_]*(time)?[\W_]*(s|secs?|seconds|ms)?\W*"
 TIME_HEADERS: dict[Column, str] = {"start": f"(start|begin|onset|offset){UNIT}", "end": f"(end|stop){UNIT}"}
 MOST_PROBLEMS = 20
-
-
-def _with_two_ends(ends: tuple[float, float]) -> tuple[float, float]:
-    if ends[0] == ends[1]:
-        raise ValueError("needs two different ends")
-    return ends
-
-
-Range = Annotated[tuple[float, float], AfterValidator(_with_two_ends)]
 
 
 class Table(Corpus):

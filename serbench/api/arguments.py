@@ -1,29 +1,39 @@
 """What the API's functions accept."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from serbench.benchmark.load import standalone_registry
 from serbench.components.registry import Registry
 from serbench.errors import Problems
 
-PathLike = str | Path
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+Names = str | Iterable[str]
+Written = str | Mapping[str, Any]
+"""A component: its name, inline YAML, or a dictionary."""
 
 
 def as_path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path).expanduser()
 
 
-def as_paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | Path) else paths)]
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
-def as_names(names: str | Iterable[str]) -> list[str]:
+def as_names(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def sound_registry(data: PathLike | None, plugins: Iterable[PathLike]) -> Registry:
+def as_benchmark(benchmark: PathLike | Mapping[str, Any]) -> Path | Mapping[str, Any]:
+    return benchmark if isinstance(benchmark, Mapping) else Path(benchmark).expanduser()
+
+
+def sound_registry(data: PathLike | None, plugins: Paths) -> Registry:
     problems = Problems()
-    registry = standalone_registry(as_path(data), map(Path, plugins), problems)
+    registry = standalone_registry(as_path(data), as_paths(plugins), problems)
     problems.refuse_if_any()
     return registry

@@ -1,14 +1,19 @@
 """Help with writing benchmark files and plugins."""
 
 import tempfile
-from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from serbench.api.arguments import PathLike, sound_registry
+from serbench.api.arguments import (
+    PathLike,
+    Paths,
+    Written,
+    sound_registry,
+)
+from serbench.api.checking import checked
 from serbench.authoring.catalogue import catalogue
 from serbench.authoring.checking import check_all
 from serbench.authoring.scaffold import scaffold
@@ -17,6 +22,7 @@ from serbench.errors import InputError, Problems
 from serbench.execution.session import open_session
 
 
+@checked
 def init(path: PathLike = "benchmarks.yaml") -> Path:
     """Write a starter benchmark file, unless there is one."""
     file = Path(path, "benchmarks.yaml") if Path(path).is_dir() else Path(path)
@@ -29,7 +35,8 @@ def init(path: PathLike = "benchmarks.yaml") -> Path:
     return file
 
 
-def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:
+@checked
+def list_components(plugins: Paths = ()) -> pd.DataFrame:
     """A row per component: its `kind`, `name`, `summary` and `options`. `attrs["notes"]` names any broken plugin."""
     registry = sound_registry(None, plugins)
     table = pd.DataFrame(catalogue(registry))
@@ -37,19 +44,20 @@ def list_components(plugins: Iterable[PathLike] = ()) -> pd.DataFrame:
     return table
 
 
-def schema(plugins: Iterable[PathLike] = ()) -> dict[str, Any]:
+@checked
+def schema(plugins: Paths = ()) -> dict[str, Any]:
     """The benchmark file's JSON Schema, with the installed components and those of these plugin files."""
     return benchmark_schema(sound_registry(None, plugins))
 
 
+@checked
 def new_plugin(folder: PathLike, kind: str = "classifier") -> list[Path]:
     """Write an installable plugin project, with a working component of this kind and a test. Returns its files."""
     return scaffold(sound_registry(None, ()), Path(folder).expanduser(), kind)
 
 
-def check_plugins(
-    *components: str | dict[str, Any], plugins: Iterable[PathLike] = (), data: PathLike | None = None
-) -> pd.DataFrame:
+@checked
+def check_plugins(*components: Written, plugins: Paths = (), data: PathLike | None = None) -> pd.DataFrame:
     """Run the contract checks on these components, or on all: a row each, with `status` and `reason`."""
     registry = sound_registry(data, plugins)
     with (
@@ -59,9 +67,8 @@ def check_plugins(
         return pd.DataFrame(check_all(session, components))
 
 
-def assert_contract(
-    *components: str | dict[str, Any], plugins: Iterable[PathLike] = (), data: PathLike | None = None
-) -> None:
+@checked
+def assert_contract(*components: Written, plugins: Paths = (), data: PathLike | None = None) -> None:
     """`check_plugins` for a test. A component that could not be checked does not pass."""
     checks = check_plugins(*components, plugins=plugins, data=data)
     if len(unsound := checks[checks["status"] != "ok"]):

@@ -1,13 +1,22 @@
 """Getting corpora, looking into them, and taking features or audio out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 import pandas as pd
 
-from serbench.api.arguments import PathLike, as_path, as_paths, sound_registry
+from serbench.api.arguments import (
+    PathLike,
+    Paths,
+    Written,
+    as_benchmark,
+    as_path,
+    as_paths,
+    sound_registry,
+)
+from serbench.api.checking import checked
 from serbench.benchmark.chains import Condition
 from serbench.benchmark.conditions import conditions_named
 from serbench.benchmark.load import inline_value, load_benchmark, standalone_registry
@@ -26,12 +35,13 @@ from serbench.features.table import feature_table
 from serbench.tables.writing import check_table_path, write_table
 
 
+@checked
 def fetch(
     name: str,
     *,
     data: PathLike | None = None,
     url: str | None = None,
-    plugins: Iterable[PathLike] = (),
+    plugins: Paths = (),
     announce: Callable[[About], None] | None = None,
     progress: Progress | None = None,
 ) -> Path:
@@ -54,18 +64,19 @@ def fetch(
     return target
 
 
+@checked
 def inspect(
-    corpus: str | dict[str, Any],
+    corpus: Written | Corpus,
     *,
     data: PathLike | None = None,
-    plugins: Iterable[PathLike] = (),
+    plugins: Paths = (),
     cache: PathLike | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Inspection:
     """Summarise and audit a corpus. Unusable recordings are reported, not refused."""
     problems = Problems()
-    registry = standalone_registry(as_path(data), map(Path, plugins), problems)
+    registry = standalone_registry(as_path(data), as_paths(plugins), problems)
     with open_session(registry, problems, as_path(cache), jobs, progress, skip_bad_audio=True) as session:
         with problems.gathering():
             dataset = Datasets(session).require(registry.configure(Corpus, inline_value(corpus)).component)
@@ -73,13 +84,14 @@ def inspect(
     return inspection(dataset, session.notices)
 
 
+@checked
 def extract(
-    corpus: str | dict[str, Any],
-    features: str | dict[str, Any],
+    corpus: Written | Corpus,
+    features: Written | FeatureSet,
     *,
     out: PathLike | None = None,
     data: PathLike | None = None,
-    plugins: Iterable[PathLike] = (),
+    plugins: Paths = (),
     skip_bad_audio: bool = False,
     cache: PathLike | None = None,
     jobs: int | None = None,
@@ -90,7 +102,7 @@ def extract(
     The table's `attrs` hold `corpus`, `synthetic`, `left_out` and `notes`.
     """
     problems = Problems()
-    registry = standalone_registry(as_path(data), map(Path, plugins), problems)
+    registry = standalone_registry(as_path(data), as_paths(plugins), problems)
     if target := as_path(out):
         with problems.gathering():
             check_table_path(target)
@@ -111,10 +123,11 @@ def extract(
     return table
 
 
+@checked
 def augment(
-    path: PathLike,
+    path: PathLike | Mapping[str, Any],
     condition: str,
-    audio: PathLike | Iterable[PathLike],
+    audio: Paths,
     *,
     out: PathLike,
     role: Role = "test",
@@ -128,7 +141,7 @@ def augment(
     Returns a row per file written. The table's `attrs` hold `left_out` and `notes`.
     """
     problems = Problems()
-    benchmark = load_benchmark(Path(path), as_path(data), None, problems)
+    benchmark = load_benchmark(as_benchmark(path), as_path(data), None, problems)
     conditions: list[Condition] = []
     with problems.gathering():
         conditions = conditions_named(condition, benchmark.conditions)

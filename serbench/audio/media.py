@@ -122,7 +122,8 @@ class _Track:
             self._container = av.open(self._file, container_options=_SAFELY)
         except UnicodeDecodeError:  # in a tag. Only the versions of PyAV that raise this have the option
             self._file.seek(0)
-            self._container = av.open(self._file, container_options=_SAFELY, metadata_errors="ignore")
+            leniently: dict[str, Any] = {"metadata_errors": "ignore"}
+            self._container = av.open(self._file, container_options=_SAFELY, **leniently)
         tracks = [stream for stream in self._container.streams.audio if stream.codec_context]
         if not tracks:
             raise AudioError("has no sound track that can be decoded")

@@ -10,6 +10,7 @@ LONGEST_SECONDS = 600
 MOST_VALUES = 120_000_000  # ten minutes of stereo at 96 kHz
 LOUDEST = 32  # times full scale. Added noise can take floats some way past it
 ALL_SILENCE = "is all silence"
+TOO_LONG = "the limit for a clip"
 NOT_FINITE = "holds samples that are not finite (NaN or infinity)"
 
 
@@ -77,11 +78,9 @@ def at_full_scale(floats: np.ndarray) -> np.ndarray:
 
 def check_size(samples: int, rate: int, channels: int) -> None:
     if samples > LONGEST_SECONDS * rate:
-        raise AudioError(f"lasts over {LONGEST_SECONDS} s, the limit for a clip; cut it into utterances")
+        raise AudioError(f"lasts over {LONGEST_SECONDS} s, {TOO_LONG}; cut it into utterances")
     if samples * channels > MOST_VALUES:
-        raise AudioError(
-            f"has over {MOST_VALUES:,} samples in its channels, the limit for a clip; cut it or mix it down"
-        )
+        raise AudioError(f"has over {MOST_VALUES:,} samples in its channels, {TOO_LONG}; cut it or mix it down")
 
 
 def as_clip(samples: np.ndarray) -> np.ndarray:

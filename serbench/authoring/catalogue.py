@@ -5,9 +5,8 @@ from typing import Any
 
 from serbench.components import hooks
 from serbench.components.base import Component
-from serbench.components.corpus import Corpus
 from serbench.components.options import as_text
-from serbench.components.registry import Registry
+from serbench.components.registry import Registry, shared_options
 
 
 def catalogue(registry: Registry) -> list[dict[str, Any]]:
@@ -24,7 +23,7 @@ def _summary(cls: type[Component]) -> str:
 
 
 def _options(registry: Registry, cls: type[Component]) -> dict[str, tuple[str, str]]:
-    shared = Corpus.model_fields if issubclass(cls, Corpus) else {}
+    shared = shared_options(cls)
     return {
         option: (
             "required"

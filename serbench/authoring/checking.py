@@ -1,7 +1,7 @@
 """Running the contract checks."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from serbench.errors import InputError, Problems, summary, unknown
 from serbench.execution.session import Session
 
 
-def check_all(session: Session, wanted: Sequence[str | dict[str, Any]]) -> list[dict[str, str]]:
+def check_all(session: Session, wanted: Sequence[str | Mapping[str, Any]]) -> list[dict[str, str]]:
     """A record per component: its `kind`, `name`, `status` (ok, failed or skipped) and `reason`."""
     registry = session.registry
     components = list(_components(registry, wanted))
@@ -36,7 +36,7 @@ def check_all(session: Session, wanted: Sequence[str | dict[str, Any]]) -> list[
 
 
 def _components(
-    registry: Registry, wanted: Sequence[str | dict[str, Any]]
+    registry: Registry, wanted: Sequence[str | Mapping[str, Any]]
 ) -> Iterator[tuple[type[Component], str, dict[str, Any]]]:
     known = [(kind, name) for kind, classes in registry.classes.items() for name in sorted(classes)]
     if not wanted:

@@ -10,25 +10,30 @@ from typing import Any
 import numpy as np
 
 from serbench.authoring import samples
+from serbench.components.answers import Answering, fitted
 from serbench.components.augmenter import Augmenter, Batch, Draw
 from serbench.components.base import Component, defines
 from serbench.components.classifier import Classifier
 from serbench.components.configured import Configured
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
+from serbench.components.seeding import load_generators, seeded
 from serbench.components.split import Split
-from serbench.components.training import Features
+from serbench.components.system import Pair, System
+from serbench.components.training import Features, Training
 from serbench.corpus.datasets import Datasets
 from serbench.corpus.manifest import COLUMNS
 from serbench.corpus.sounds import sound_files
 from serbench.errors import summary
 from serbench.execution.session import Session
 from serbench.features.augmenting import ComponentFailure, finite_array
+from serbench.features.job import extract_clips
 from serbench.features.probe import probe_clips
 from serbench.fitting.job import Failure, predictions
+from serbench.fitting.probe import Shape
 from serbench.planning.folds import draw_folds
 from serbench.tasks.kinds import TASKS
-from serbench.tasks.values import TaskKind
+from serbench.tasks.values import BadPrediction, TaskKind
 
 
 class Breach(Exception):
@@ -49,6 +54,8 @@ def _on_clips(name: str, function: Callable[[np.ndarray], Any], dimensions: int)
             result = finite_array(function(given := clip.copy()), dimensions, name)
         except ComponentFailure as failure:
             raise Breach(f"{failure} on the {kind} clip") from None
+        except BadPrediction as bad:
+            raise Breach(f"{name} {bad.reason} on the {kind} clip") from None
         except Exception as error:
             raise Breach(f"{name} raised {summary(error)} on the {kind} clip") from None
         _require(np.array_equal(given, clip), "it changes its input")
@@ -82,24 +89,39 @@ def _augmenter(session: Session, configured: Configured[Augmenter]) -> None:
     _on_clips(configured.spec.name, lambda clip: augmenter.apply(clip, Draw(np.random.default_rng(0), 10, chosen)), 1)
 
 
-def _classifier(session: Session, configured: Configured[Classifier]) -> None:
+def _learner(session: Session, configured: Configured[Any]) -> None:
     tasks = [task.kind for task in TASKS.values() if configured.component.learns_task(task.kind)]
     _require(tasks, "it learns no task")
     for task, names in product(tasks, (2, 3)):
-        first, second = (_fit_and_predict(configured, task, names) for _ in range(2))
+        training = _training_for(configured.component, task, names)
+        first, second = (_fit_and_predict(configured, training) for _ in range(2))
         _require(all(map(np.array_equal, first, second)), "it predicts differently from the same seed")
 
 
-def _fit_and_predict(configured: Configured[Classifier], task: TaskKind, names: int) -> tuple[np.ndarray, np.ndarray]:
-    original = samples.training(task, names)
-    if not configured.component.wants_frames():
-        original = replace(original, features=Features(original.features.vectors))
-    training = copy.deepcopy(original)
-    predict = partial(predictions, configured.spec.name, configured.component.fit(training, 0))
+def _training_for(learner: Classifier | System, task: TaskKind, names: int) -> Training:
+    if isinstance(learner, Classifier):
+        training = samples.training(task, names)
+        return training if learner.wants_frames() else replace(training, features=Features(training.features.vectors))
+    training = Shape(samples.EMOTIONS[:names], 0, 0, task, audio=True).training()
+    if learner.must_be_fed == "audio":
+        return training
+    clips, seeds = training.audio, range(len(training.audio))
+    vectors, frames = learner.vectors_from(), learner.frames_from()
+    features = Features(
+        np.array(extract_clips(vectors, clips, seeds, False), np.float32) if vectors else training.features.vectors,
+        extract_clips(frames, clips, seeds, True) if frames else None,
+    )
+    return replace(training, features=features)
+
+
+def _fit_and_predict(configured: Configured[Any], original: Training) -> tuple[np.ndarray, np.ndarray]:
+    training, names = copy.deepcopy(original), original.names.tolist()
     try:
-        labels, scores = predict(training.features, task, original.names.tolist())
-        _, scores_alone = predict(training.features.take(np.arange(1)), task, original.names.tolist())
-    except Failure as failure:
+        with seeded(0):
+            predict = partial(predictions, configured.spec.name, fitted(configured.component, training, 0))
+            labels, scores = predict(training.features, training.task, names)
+            _, scores_alone = predict(training.features.take(np.arange(1)), training.task, names)
+    except (Failure, BadPrediction) as failure:
         raise Breach(failure.reason) from None
     same_features = np.array_equal(training.features.vectors, original.features.vectors)
     same_targets = np.array_equal(training.emotions, original.emotions) and np.array_equal(
@@ -108,6 +130,24 @@ def _fit_and_predict(configured: Configured[Classifier], task: TaskKind, names: 
     _require(same_features and same_targets, "it changes its input")
     _require(np.allclose(scores_alone, scores[:1], atol=1e-3), "a clip's scores depend on the other test clips")
     return labels, scores
+
+
+def _system(session: Session, configured: Configured[System]) -> None:
+    system = configured.component
+    if isinstance(system, Pair):
+        for features in system.features:
+            _feature_set(session, replace(configured, component=features))  # type: ignore[arg-type]
+        _learner(session, replace(configured, component=system.classifier))  # type: ignore[arg-type]
+    elif defines(system, "fit"):
+        load_generators(session.keys.contents(system).libraries)
+        _learner(session, configured)
+    elif defines(system, "look_up"):
+        clips = samples.labelled_clips(1).table
+        first, second = (list(system.look_up(clips.copy())) for _ in range(2))
+        _require(first == second, "it looks up two different sets of answers")
+        _require(all(0 <= imported.row < len(clips) for imported in first), "it answers for a row that is no clip")
+    else:
+        _on_clips(configured.spec.name, Answering.model_construct(system=system).extract_frames, 2)
 
 
 def _split(session: Session, configured: Configured[Split]) -> None:
@@ -135,6 +175,7 @@ CONTRACTS: dict[type[Component], Callable[[Session, Configured[Any]], None]] = {
     Corpus: _corpus,
     Augmenter: _augmenter,
     FeatureSet: _feature_set,
-    Classifier: _classifier,
+    Classifier: _learner,
+    System: _system,
     Split: _split,
 }

@@ -51,9 +51,9 @@ def write_data(folder: Path) -> None:
     for number in range(3):
         decay = np.random.default_rng(number).standard_normal(RATE) * np.exp(-np.arange(RATE) / 3000)
         soundfile.write(folder / "sounds" / f"{number}.wav", decay / 5, RATE)
-    _manifest("corpus0").clips[["utterance", "speaker"]].rename(columns={"speaker": "fold"}).to_csv(
-        folder / "folds.csv", index=False
-    )
+    listed = _manifest("corpus0").clips.rename(columns={"speaker": "fold", "emotion": "predicted"})
+    listed[["utterance", "fold"]].to_csv(folder / "folds.csv", index=False)
+    listed[["utterance", "predicted"]].to_csv(folder / "predictions.csv", index=False)
 
 
 def _manifest(name: str) -> Manifest:

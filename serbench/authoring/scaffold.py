@@ -10,7 +10,7 @@ from string import Template
 from serbench.components.registry import Registry
 from serbench.errors import InputError, unknown
 
-KINDS = ("corpus", "augmenter", "features", "classifier", "split")
+KINDS = ("corpus", "augmenter", "features", "classifier", "system", "split")
 
 
 def scaffold(registry: Registry, folder: Path, kind: str) -> list[Path]:

@@ -5,10 +5,10 @@ import warnings
 from pydantic.json_schema import models_json_schema
 
 from serbench.benchmark.definition import BenchmarkKeys
-from serbench.benchmark.keys import Schema, closed_mapping, schema_of
+from serbench.benchmark.keys import NAME, Schema, closed_mapping, schema_of
 from serbench.components.base import Component
 from serbench.components.classifier import Classifier
-from serbench.components.registry import Registry
+from serbench.components.registry import Registry, takes_name
 
 
 def benchmark_schema(registry: Registry) -> Schema:
@@ -23,6 +23,10 @@ def benchmark_schema(registry: Registry) -> Schema:
 
     for kind, named in registry.classes.items():
         for cls in dict.fromkeys(named.values()):
+            if takes_name(kind, cls):
+                definition(cls).setdefault("properties", {})["name"] = NAME | {
+                    "description": "What to call it in results."
+                }
             _allow_lists(definition(cls), ["grid", "tune"] if kind is Classifier else ["grid"])
         # Wherever a kind stands, in an experiment or in another component's option, any component of it may.
         bare = [{"const": name, "description": definition(cls).get("description", "")} for name, cls in named.items()

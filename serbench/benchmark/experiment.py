@@ -1,12 +1,12 @@
 """One entry of the `experiments` section. To add a key, add a field to `ExperimentKeys`."""
 
-from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Any, Literal
 
 from serbench.benchmark.chains import CLEAN, Chain, Condition
+from serbench.benchmark.entries import Entry, SystemEntry
 from serbench.benchmark.keys import Reading, Section, key, read_keys, values_of
-from serbench.benchmark.lists import ComponentOf, ConditionName, ListOf, Together, joined
+from serbench.benchmark.lists import ComponentOf, ConditionName, ListOf, Together
 from serbench.benchmark.reader import Value
 from serbench.benchmark.words import Emotion, MetricName, Relabelling, Target, TrainingSetNames
 from serbench.components.augmenter import Role
@@ -40,26 +40,15 @@ class ExperimentKeys(Section):
     normalize: Literal["none", "speaker", "corpus"] = key("Uses unlabelled test audio.", "none")
     keep_scores: bool = key("Also store each prediction's score per class.", False)
     highlight: Annotated[tuple[str, ...], TrainingSetNames()] = key("Training sets to stand out in SNR curves.", None)
-    features: Annotated[tuple[tuple[Configured[FeatureSet], ...], ...], ListOf(Together(ComponentOf(FeatureSet)))] = (
-        key("An inner list is concatenated.")
+    features: Annotated[
+        tuple[tuple[Configured[FeatureSet], ...], ...], ListOf(Together(ComponentOf(FeatureSet)), may_be_empty=True)
+    ] = key("An inner list is concatenated.", None)
+    classifiers: Annotated[tuple[Configured[Classifier], ...], ListOf(ComponentOf(Classifier), may_be_empty=True)] = (
+        key("Each is fitted on each entry of `features`.", None)
     )
-    classifiers: Annotated[tuple[Configured[Classifier], ...], ListOf(ComponentOf(Classifier))] = key(
-        "Each is fitted on each entry of `features`."
+    systems: Annotated[tuple[Entry, ...], ListOf(SystemEntry(), may_be_empty=True)] = key(
+        "Whole entries, beside `features` and `classifiers` or in their place.", None
     )
-
-
-@dataclass(frozen=True)
-class Entry:
-    """What is trained and tested: a classifier on some concatenated feature sets."""
-
-    features: tuple[Configured[FeatureSet], ...]
-    classifier: Configured[Classifier]
-
-    @property
-    def columns(self) -> dict[str, str]:
-        """Its names in results."""
-        features, classifier = joined(self.features), self.classifier.label
-        return {"system": f"{features} + {classifier}", "features": features, "classifier": classifier}
 
 
 class Experiment(ExperimentKeys):
@@ -70,28 +59,46 @@ class Experiment(ExperimentKeys):
     @classmethod
     def read(cls, written: Value, reading: Reading) -> "Experiment":
         """The experiment, less whatever is at fault."""
-        keys = read_keys(ExperimentKeys, values_of(ExperimentKeys, written), reading)
-        return cls.model_construct(name=written.key, where=reading.places, **keys)
+        values = values_of(ExperimentKeys, written)
+        _check_lists(written, values)
+        keys = read_keys(ExperimentKeys, values, reading)
+        experiment = cls.model_construct(name=written.key, where=reading.places, **keys)
+        listed = {entry.name for entry in experiment.systems}
+        for entry in experiment._products if listed else ():
+            if entry.name in listed:
+                values["systems"].fault(f"'{entry.name}' is in this experiment twice. Remove one, or give it a `name`.")
+        return experiment
 
     @property
     def entries(self) -> list[Entry]:
-        return [Entry(features, classifier) for features, classifier in product(self.features, self.classifiers)]
+        return [*self._products, *self.systems]
+
+    @property
+    def _products(self) -> list[Entry]:
+        return [Entry(classifier, features) for features, classifier in product(self.features, self.classifiers)]
 
     @property
     def label_choice(self) -> LabelChoice:
         return LabelChoice(self.relabel, self.emotions)
 
     @property
+    def cells_per_entry(self) -> int:
+        """For one split, one training set, and one pair of training and test corpus."""
+        return sum(len(set(condition.snr_db)) for condition in self.test) * len(self.target.targets)
+
+    @property
     def cells_per_corpus(self) -> int:
-        """For one split, and one pair of training and test corpus."""
-        tests = sum(len(set(condition.snr_db)) for condition in self.test)
-        return len(self.features) * len(self.classifiers) * len(self.train) * tests * len(self.target.targets)
+        """For all its entries and training sets."""
+        learners = len(self.features) * len(self.classifiers) + len(self.systems)
+        untrained = sum(entry.is_untrained for entry in self.systems)
+        return ((learners - untrained) * len(self.train) + untrained) * self.cells_per_entry
 
     @property
     def components(self) -> dict[Configured[Any], str]:
         """All but its corpora, each with its file and line."""
         listed: list[Configured[Any]] = [*self.split, *(part for group in self.features for part in group)]
         listed += self.classifiers
+        listed += [part for entry in self.systems for part in (*entry.features, entry.learner)]
         augmenters = {augmenter: condition.where for condition in self.conditions for augmenter in condition.augmenters}
         return {component: self.where[component] for component in listed} | augmenters
 
@@ -109,3 +116,14 @@ class Experiment(ExperimentKeys):
         trained = [chain for condition in self.training_conditions for chain in condition.chains]
         tested = [chain for condition in self.test for chain in condition.chains]
         return [*((chain, "train") for chain in trained), *((chain, "test") for chain in tested)]
+
+
+def _check_lists(written: Value, values: dict[str, Value]) -> None:
+    """It needs both `features` and `classifiers`, or `systems`, or all three."""
+    if not isinstance(written.data, dict | None) or not values.keys() >= (written.data or {}).keys():
+        return  # its fault has been told
+    lacking = [name for name in ("features", "classifiers") if not values[name].data]
+    if len(lacking) == 1:
+        written.fault(f"'{written.key}' needs {lacking[0]}")
+    elif lacking and not values["systems"].data:
+        written.fault(f"'{written.key}' needs features, classifiers; or systems")

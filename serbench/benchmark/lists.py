@@ -1,7 +1,7 @@
 """The syntax of an experiment's lists: of components, of conditions, and of inner lists of either."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
@@ -11,11 +11,12 @@ from serbench.benchmark.keys import NAME, Reading, References, Schema, Syntax, o
 from serbench.benchmark.reader import Value
 from serbench.components.base import Component
 from serbench.components.configured import Configured
-from serbench.components.features import FeatureSet
 from serbench.components.grids import MOST_ENTRIES
-from serbench.components.options import shown
-from serbench.components.registry import Registry
+from serbench.components.options import label, shown
+from serbench.components.registry import Registry, takes_name
 from serbench.errors import InputError
+
+_NAMEABLE = ("corpora", "features", "classifiers", "systems", "split")
 
 
 class Item(Syntax):
@@ -27,19 +28,23 @@ class Item(Syntax):
 
 @dataclass(frozen=True)
 class ListOf(Syntax):
-    """Results tell entries apart by name, so no name may come twice. With `optional`, the list may be null."""
+    """Results tell entries apart by name, so no name may come twice.
+
+    With `optional`, the list may be null. With `may_be_empty`, null is an empty list.
+    """
 
     item: Item
     optional: bool = False
+    may_be_empty: bool = False
 
     def read(self, value: Value, reading: Reading) -> tuple[Any, ...] | None:
         if self.optional and value.data is None:
             return None
         entries: dict[str, Any] = {}
-        for item in value.items():
+        for item in value.items(self.may_be_empty):
             for entry in self.item.read(item, reading):
                 if (name := self.item.name(entry)) in entries:
-                    remedy = "Remove one, or give each a `name`." if item.key == "corpora" else "Remove one."
+                    remedy = "Remove one, or give each a `name`." if item.key in _NAMEABLE else "Remove one."
                     item.fault(f"'{name}' is listed twice in {item.key}. {remedy}")
                 entries.setdefault(name, entry)
         return tuple(entries.values())
@@ -59,8 +64,10 @@ class ComponentOf(Item):
     kind: type[Component]
 
     def read(self, value: Value, reading: Reading) -> list[Configured[Any]]:
-        made = (expanded.component(reading.registry, self.kind) for expanded, _ in value.expanded())
-        components = [component for component in made if component]
+        components = []
+        for expanded, settings in value.expanded():
+            if component := expanded.component(reading.registry, self.kind):
+                components.append(_told_apart(component, settings))
         reading.places.update(dict.fromkeys(components, value.where))
         return components
 
@@ -69,15 +76,20 @@ class ComponentOf(Item):
 
     def record(self, value: Configured[Any], registry: Registry) -> dict[str, Any]:
         """`written` makes the component again; `options` shows every value, defaults included."""
-        pinned = value.component.pinned_options() if isinstance(value.component, FeatureSet) else {}
-        return {
-            "label": value.label,
-            "written": {value.spec.name: value.spec.options | pinned},
-            "options": registry.plain(dict(value.component)) | pinned,
-        }
+        options = registry.plain(dict(value.component)) | value.component.pinned_options()
+        return {"label": value.label, "written": value.written, "options": options}
 
     def written(self, recorded: dict[str, Any]) -> Any:
         return recorded["written"]
+
+
+def _told_apart(component: Configured[Any], settings: dict[str, Any]) -> Configured[Any]:
+    """A `name` that a grid's entries share gains each one's values."""
+    spec = component.spec
+    if "name" not in spec.options or not takes_name(spec.kind, type(component.component)) or "name" in settings:
+        return component
+    name = label(component.label, settings)
+    return Configured(replace(spec, options=spec.options | {"name": name}), component.component, name)
 
 
 class ConditionName(Item):

@@ -1,41 +1,48 @@
 """From a benchmark file, or a component on the command line, to validated objects."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from serbench.benchmark.definition import Benchmark, BenchmarkKeys
-from serbench.benchmark.document import MOST_BYTES, Document
+from serbench.benchmark.document import Document
 from serbench.benchmark.keys import Reading, read_keys, values_of
+from serbench.benchmark.python_document import PythonDocument
 from serbench.benchmark.reader import Value
+from serbench.benchmark.yaml_document import MOST_BYTES, YamlDocument
 from serbench.components.configured import Environment
 from serbench.components.registry import Registry
 from serbench.errors import InputError, Problems, unknown
 
+DICTIONARY = "benchmark"  # its name in messages and in runs/
 
-def load_benchmark(file: Path, data: Path | None, only: Collection[str] | None, problems: Problems) -> Benchmark:
+
+def load_benchmark(
+    source: Path | Mapping[str, Any], data: Path | None, only: Collection[str] | None, problems: Problems
+) -> Benchmark:
     """Read and validate. Faults go to `problems`, and what is sound is returned so that its data can be checked too.
 
     `only` names the experiments to keep: all if it is empty. If it is None, the file is read for its conditions alone.
+    A dictionary is read as a file in the working directory would be.
     """
+    if isinstance(source, Mapping):
+        return read_benchmark(PythonDocument(source, DICTIONARY, problems), Path(DICTIONARY), data, only)
     try:
-        with file.open("rb") as stream:
-            source = stream.read(MOST_BYTES + 1)
+        with source.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}. `serbench init` writes a benchmark file.") from None
-    return parse_benchmark(source, file, data, only, problems)
+        raise InputError(f"cannot read {source}: {error.strerror}. `serbench init` writes a benchmark file.") from None
+    return read_benchmark(YamlDocument(content, str(source), problems), source, data, only)
 
 
-def parse_benchmark(
-    source: bytes | str,
+def read_benchmark(
+    document: Document,
     file: Path,
     data: Path | None,
     only: Collection[str] | None,
-    problems: Problems,
     defaults: dict[str, dict[str, Any]] | None = None,
 ) -> Benchmark:
-    document = Document(source, str(file), problems)
     root = Value(document, document.value)
     values = values_of(BenchmarkKeys, root)
     registry = _registry(values, file, data, defaults or {})
@@ -50,7 +57,7 @@ def parse_benchmark(
     names = [experiment.name for experiment in benchmark.experiments]
     for name in only:
         if name not in names:
-            problems.add(f"--only: {unknown('experiment', name, names)}")
+            document.problems.add(f"--only: {unknown('experiment', name, names)}")
     return benchmark.with_only([experiment for experiment in benchmark.experiments if experiment.name in only])
 
 
@@ -80,12 +87,13 @@ def standalone_registry(
     return registry
 
 
-def inline_value(written: str | dict[str, Any]) -> Any:
-    """A component argument: a name, inline YAML or a dictionary."""
-    if not isinstance(written, str):
-        return written
+def inline_value(written: Any) -> Any:
+    """A component argument: a name, inline YAML, a dictionary or an instance."""
     problems = Problems()
-    document = Document(written, f"'{written}'", problems)
+    if isinstance(written, str):
+        document: Document = YamlDocument(written, f"'{written}'", problems)
+    else:
+        document = PythonDocument(written, "the component", problems)
     problems.refuse_if_any()
     return document.value
 

@@ -49,7 +49,7 @@ def schema(plugins: Plugins = None) -> None:
 def new_plugin(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, whose name becomes the component's.")],
     kind: Annotated[
-        str, typer.Option("--kind", metavar="KIND", help="corpus, augmenter, features, classifier or split.")
+        str, typer.Option("--kind", metavar="KIND", help="corpus, augmenter, features, classifier, system or split.")
     ] = "classifier",
 ) -> None:
     """Write an installable plugin project."""

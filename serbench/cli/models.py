@@ -28,6 +28,7 @@ def train(
     out: Annotated[Path, typer.Option(metavar="MODEL", help="A new file.")],
     experiment: Narrowing = None,
     corpus: Narrowing = None,
+    system: Narrowing = None,
     features: Narrowing = None,
     classifier: Narrowing = None,
     train: Narrowing = None,
@@ -46,6 +47,7 @@ def train(
             out=out,
             experiment=experiment,
             corpus=corpus,
+            system=system,
             features=features,
             classifier=classifier,
             train=train,
@@ -64,6 +66,11 @@ def predict(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new .csv or .parquet file. Default: print.")
     ] = None,
+    window: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Label windows of this length; 0 for never. Default: if it is long."),
+    ] = None,
+    hop: Annotated[float | None, typer.Option(metavar="SECONDS", help="Between windows. Default: a window.")] = None,
     plugins: Plugins = None,
     trust: Annotated[list[str] | None, typer.Option(metavar="PACKAGE", help="Let the model hold its objects.")] = None,
     data: Data = None,
@@ -84,6 +91,8 @@ def predict(
             model,
             audio,
             out=out,
+            window=window,
+            hop=hop,
             plugins=plugins or (),
             trust=trust or (),
             data=data,
@@ -93,7 +102,9 @@ def predict(
             progress=show_progress,
         )
         if out:
-            console.print(f"Wrote {out}: {count(len(table), 'recording')}.", soft_wrap=True)
+            console.print(
+                f"Wrote {out}: {count(len(table), 'window' if 'start' in table else 'recording')}.", soft_wrap=True
+            )
         else:
             print_predictions(console, table)
         print_notices(console, Notices.from_record(table.attrs))

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -19,6 +20,8 @@ from pydantic import (
 )
 
 from serbench.errors import InputError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Component(BaseModel):
     """The work to cite for it, which reports list."""
 
     example: ClassVar[Mapping[str, Any]] = {}
-    """Options for `serbench plugin check`. Its data folder has `sounds/` and `folds.csv` for them to name."""
+    """Options for `serbench plugin check`. Its data folder has `sounds/`, `folds.csv` and `predictions.csv`."""
 
     def check(self) -> None:
         """Raise `InputError` if this cannot run here. Called before any work; by default, its paths must exist."""
@@ -65,6 +68,14 @@ class Component(BaseModel):
         class for its code.
         """
         return dict(self)
+
+    def pinned_options(self) -> dict[str, Any]:
+        """Opt in: options that a run records, to make this very component later, such as a model's revision."""
+        return {}
+
+    def uses_gpu(self) -> bool:
+        """Opt in: extract or fit in one worker only, so that the GPU holds one copy of a model."""
+        return False
 
     @model_validator(mode="wrap")
     @classmethod
@@ -90,6 +101,30 @@ def _folder_or_name(value: Any, info: ValidationInfo) -> Any:
 
 NameOrPath = Annotated[str | Path, BeforeValidator(_folder_or_name)]
 """An option type: a `Path` if the text names something that exists, from the data folder; else the text."""
+
+
+def _with_two_ends(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] == ends[1]:
+        raise ValueError("needs two different ends")
+    return ends
+
+
+Range = Annotated[tuple[float, float], AfterValidator(_with_two_ends)]
+"""An option type: a rating's value at the low end of its scale, and at the high end."""
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+class _SchemaOfOneOrMore:
+    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> dict[str, Any]:
+        schema = handler(core)
+        return {"anyOf": [schema, schema["items"]]}
+
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list), _SchemaOfOneOrMore()]
+"""An option type: a list, for which a lone value may stand."""
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -1,35 +1,16 @@
 """A classifier: a scikit-learn estimator, or a model of its own that sees frames and training groups."""
 
-from collections.abc import Collection
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+from typing import Any
 
 from serbench.components.base import Component, defines
 from serbench.components.estimators import fit_estimator, tasks_of
-from serbench.components.training import Features, Training
-from serbench.tasks.values import Prediction
+from serbench.components.features import FeatureSet
+from serbench.components.learning import Learning, Model
+from serbench.components.training import Training
 
 
-class Cost(NamedTuple):
-    """What one fit takes on one core, to within a factor of a few. `bytes` is beyond the training set itself."""
-
-    seconds: float
-    bytes: float
-
-
-class Model(Protocol):
-    """A fitted classifier."""
-
-    def predict(self, features: Features) -> Prediction: ...
-
-
-class Classifier(Component):
+class Classifier(Learning, Component):
     """Subclass this and write `build`; or write `fit`, to see frames and groups."""
-
-    can_learn: ClassVar[Collection[str]] = ("categories",)
-    """The tasks that `fit` can learn: categories, ratings, votes. With `build`, the estimator's kind decides."""
-
-    must_be_fed: ClassVar[Literal["vectors", "frames"]] = "vectors"
-    """What it must be fed. `plan` refuses features that lack it."""
 
     def build(self, seed: int) -> Any:
         """An unfitted scikit-learn estimator. If it needs scaled features, return a pipeline with a scaler."""
@@ -40,15 +21,32 @@ class Classifier(Component):
         return fit_estimator(lambda: self.build(seed), training)
 
     def learns_task(self, task: str) -> bool:
-        """Override it if that depends on the options."""
+        """With `build`, the estimator's kind decides."""
         if task in self.can_learn:
             return True
         return not defines(self, "fit") and task in tasks_of(self.build(0))
 
-    def cost(self, rows: int, width: int, emotions: int) -> Cost:
-        """Opt in, if it takes much more than a linear model. A run starts no more fits at once than memory holds."""
-        return Cost(1e-7 * rows * width, 3 * 4 * rows * width)
-
     def wants_frames(self) -> bool:
         """Opt in to `Features.frames` where there are any, if it can do without them."""
         return self.must_be_fed == "frames"
+
+    def wants_frames_of(self, features: FeatureSet) -> bool:
+        """Override it if some feature sets' frames do not suit it."""
+        return self.wants_frames()
+
+
+class Estimator(Classifier):
+    """An estimator object from a benchmark that is written in Python. It is used as it is, with no scaler added."""
+
+    estimator: Any
+
+    def learns_task(self, task: str) -> bool:
+        return task in tasks_of(self.estimator)
+
+    def build(self, seed: int) -> Any:
+        from sklearn.base import clone
+
+        estimator = clone(self.estimator, safe=False)
+        options = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        unseeded = {name: seed for name, value in options.items() if name.endswith("random_state") and value is None}
+        return estimator.set_params(**unseeded) if unseeded else estimator

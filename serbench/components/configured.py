@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid4
 
 from serbench.components.base import Component
+from serbench.components.objects import PythonObject
 
 C = TypeVar("C", bound=Component)
 
@@ -27,12 +28,21 @@ class Environment:
 
 @dataclass(frozen=True)
 class Spec(Generic[C]):
-    """A component as a job carries it: names and plain options, no live object."""
+    """A component as a job carries it: a name and plain options, or a `python_object`.
+
+    With a `part`, it stands for that feature set of a system.
+    """
 
     environment: Environment
     kind: type[C]
     name: str
     options: dict[str, Any]
+    python_object: PythonObject | None = None
+    part: str = ""
+
+    def written(self, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """As a benchmark has it."""
+        return {self.name: self.python_object or {**self.options, **(pinned or {})}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +52,8 @@ class Configured(Generic[C]):
     spec: Spec[C]
     component: C
     label: str
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """What makes this very component again."""
+        return self.spec.written(self.component.pinned_options())

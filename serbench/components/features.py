@@ -1,7 +1,7 @@
 """A feature set: from samples to one vector, and optionally to a sequence of frames."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,6 +15,9 @@ class FeatureSet(Component):
     instance, so a `functools.cached_property` loads a model once per worker.
     """
 
+    has_wide_frames: ClassVar[bool] = False
+    """Whether its frames have so many values, as an encoder's do, that they suit only a neural head."""
+
     def extract(self, samples: np.ndarray) -> np.ndarray:
         """One vector of finite numbers, of the same length for every clip."""
         raise NotImplementedError(f"{type(self).__name__} must define extract() or extract_batch()")
@@ -26,14 +29,6 @@ class FeatureSet(Component):
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
         """Opt in: a (frames, values) array, for classifiers that model frames."""
         raise NotImplementedError
-
-    def uses_gpu(self) -> bool:
-        """Opt in: run in one worker only, so that the GPU holds one copy of a model."""
-        return False
-
-    def pinned_options(self) -> dict[str, Any]:
-        """Opt in: options that a saved model adds, to get these very features later, such as a model's revision."""
-        return {}
 
     def column_names(self) -> Sequence[str] | None:
         """Opt in: a name for each value of the vector."""

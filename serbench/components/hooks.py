@@ -1,4 +1,4 @@
-"""The five hooks. Each only registers: it returns component classes by the name that benchmark files use."""
+"""The six hooks. Each only registers: it returns component classes by the name that benchmark files use."""
 
 from collections.abc import Mapping
 
@@ -10,6 +10,7 @@ from serbench.components.classifier import Classifier
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.components.split import Split
+from serbench.components.system import System
 
 hookimpl = pluggy.HookimplMarker("serbench")
 _hookspec = pluggy.HookspecMarker("serbench")
@@ -40,6 +41,12 @@ def serbench_classifiers() -> Mapping[str, type[Classifier]]:
 
 
 @_hookspec
+def serbench_systems() -> Mapping[str, type[System]]:
+    """Register whole systems."""
+    raise NotImplementedError
+
+
+@_hookspec
 def serbench_splits() -> Mapping[str, type[Split]]:
     """Register splits."""
     raise NotImplementedError
@@ -50,6 +57,7 @@ HOOKS: dict[type[Component], str] = {
     Augmenter: "serbench_augmenters",
     FeatureSet: "serbench_feature_sets",
     Classifier: "serbench_classifiers",
+    System: "serbench_systems",
     Split: "serbench_splits",
 }
 NOUNS: dict[type[Component], str] = {
@@ -57,5 +65,8 @@ NOUNS: dict[type[Component], str] = {
     Augmenter: "augmenter",
     FeatureSet: "feature set",
     Classifier: "classifier",
+    System: "system",
     Split: "split",
 }
+NAMED_KINDS = (FeatureSet, Classifier, System, Split)
+"""Those that take a `name`, which changes only how they are shown."""

@@ -1,6 +1,6 @@
-"""What a classifier is given to learn from."""
+"""What a classifier or a system is given to learn from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,27 +17,30 @@ class Features:
     """Some clips' features: unscaled float32 `vectors` (clips, values).
 
     `frames` has a (frames, values) array per clip, read from the cache on access. It is None unless the classifier
-    wants frames and the feature set has them.
+    wants frames and the feature set has them. For a system that is fed `audio`, each clip's samples are decoded and
+    augmented on access, and the vectors have no values.
     """
 
     vectors: np.ndarray
     frames: Sequence[np.ndarray] | None = None
+    audio: Sequence[np.ndarray] | None = None
 
     def take(self, rows: np.ndarray) -> "Features":
         """The clips at these positions."""
-        return Features(self.vectors[rows], None if self.frames is None else _Selection(self.frames, rows))
+        frames, audio = (None if each is None else _Selection(each, rows) for each in (self.frames, self.audio))
+        return Features(self.vectors[rows], frames, audio)
 
 
 @dataclass(frozen=True)
 class _Selection(Sequence[np.ndarray]):
-    frames: Sequence[np.ndarray]
+    clips: Sequence[np.ndarray]
     rows: np.ndarray
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, index: Any) -> Any:
-        return _Selection(self.frames, self.rows[index]) if isinstance(index, slice) else self.frames[self.rows[index]]
+        return _Selection(self.clips, self.rows[index]) if isinstance(index, slice) else self.clips[self.rows[index]]
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,19 @@ class Training:
     """The ratings, or the shares of votes."""
     dev: "Training | None" = None
     """The split's own dev set, if it has one. See `with_dev`."""
+    count_epochs: Callable[[int], Iterable[int]] = range
+    """Set by the engine. See `epochs`."""
+
+    @property
+    def audio(self) -> Sequence[np.ndarray]:
+        """For a system: each row's samples."""
+        if self.features.audio is None:
+            raise AttributeError("only a system that must be fed audio has training.audio")
+        return self.features.audio
+
+    def epochs(self, count: int) -> Iterable[int]:
+        """`range(count)`, shown in the run's progress. A probe cuts it short."""
+        return self.count_epochs(count)
 
     @property
     def names(self) -> np.ndarray:

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from serbench.components.classifier import Classifier, Cost, Model
+from serbench.components.classifier import Classifier
+from serbench.components.features import FeatureSet
+from serbench.components.learning import Cost, Model
 from serbench.components.training import Features, Training
 from serbench.tasks.values import Prediction
 
@@ -34,6 +36,12 @@ class Tuned(Classifier):
 
     def wants_frames(self) -> bool:
         return any(candidate.wants_frames() for candidate in self.candidates)
+
+    def wants_frames_of(self, features: FeatureSet) -> bool:
+        return any(candidate.wants_frames_of(features) for candidate in self.candidates)
+
+    def seconds_per_second(self, frame_width: int) -> float:
+        return INNER_FOLDS * sum(candidate.seconds_per_second(frame_width) for candidate in self.candidates)
 
     def cost(self, rows: int, width: int, emotions: int) -> Cost:
         seconds, sizes = zip(*(candidate.cost(rows, width, emotions) for candidate in self.candidates), strict=True)

@@ -58,6 +58,7 @@ def load_manifest(session: Session, name: str, corpus: Corpus) -> Manifest:
         populations=populations,
         no_emotion={utterance: clip.labels.no_emotion for utterance, clip, _, _ in usable if not _emotion(clip)},
         disputed=_disputed(found),
+        loader=session.registry.name_of(corpus),
     )
 
 

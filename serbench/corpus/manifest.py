@@ -10,6 +10,7 @@ import pandas as pd
 from serbench.audio.spans import Span
 from serbench.components.corpus import About
 from serbench.execution.cache.digests import KEY, digest
+from serbench.spelling import corpus_key
 
 COLUMNS = (
     "corpus", "utterance", "speaker", "emotion", "sex", "age", "file", "start", "end",
@@ -35,6 +36,11 @@ class Manifest:
     populations: Sequence[str | None] = ()
     no_emotion: Mapping[str, str] = field(default_factory=dict)
     disputed: Mapping[str, str] = field(default_factory=dict)
+    loader: str = ""
+
+    def goes_by(self, name: str) -> bool:
+        """Whether this is its name or its loader's, in any case and with any punctuation."""
+        return corpus_key(name) in (corpus_key(self.name), corpus_key(self.loader))
 
     @cached_property
     def audio(self) -> np.ndarray:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Protocol, Self, TypeVar
 
 from serbench.errors import InputError
@@ -17,20 +18,29 @@ from serbench.execution.cache.warnings import warning_text
 from serbench.execution.workers import ClusterWorkers, LocalWorkers, Workers
 from serbench.notices import Notices
 
-Progress = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
-"""Given a stage's title and its total weight, a context that yields a function to call with each job's weight."""
-
 _LARGE_BYTES = 1e8
+_STATUS_SECONDS = 0.5
+_MOST_STATUSES = 3
 
 
-def no_progress(title: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
-    return nullcontext(lambda weight: None)
+class Advance(Protocol):
+    """Called with the weight of each job that ends; and meanwhile with none, and what the running jobs are at."""
+
+    def __call__(self, weight: float, status: str = "", /) -> None: ...
+
+
+Progress = Callable[[str, float], AbstractContextManager[Advance]]
+"""Given a stage's title and its total weight."""
+
+
+def no_progress(title: str, total: float) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda weight, status="": None)
 
 
 class Job(Protocol):
     """Plain data that can be called. `weight` is its rough cost beside the other jobs of its stage.
 
-    One that needs much memory says how many bytes in an attribute `memory`.
+    One that needs much memory says how many bytes in an attribute `memory`. A long one may have a method `status`.
     """
 
     @property
@@ -79,11 +89,11 @@ class Executor:
                 yield from single.run(title, waiting)
             return
         with self._progress(title, sum(job.weight for job in waiting)) as advance:
-            for job, result in self._results(waiting, self._workers.window):
+            for job, result in self._results(waiting, self._workers.window, advance):
                 advance(job.weight)
                 yield job, result
 
-    def _results(self, waiting: deque[T], at_once: int) -> Iterator[tuple[T, Any]]:
+    def _results(self, waiting: deque[T], at_once: int, advance: Advance) -> Iterator[tuple[T, Any]]:
         workers, memory = self._workers, self._workers.memory
         running: dict[Future[Any], T] = {}
         suspects: deque[T] = deque()
@@ -98,7 +108,10 @@ class Executor:
             while waiting and len(running) < at_once and not suspects and has_room(waiting[0]):
                 job = waiting.popleft()
                 running[workers.submit(_call, job)] = job
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            done = wait(running, _STATUS_SECONDS, FIRST_COMPLETED).done
+            if not done and (status := _status(islice(running.values(), workers.count))):
+                advance(0, status)
+            for future in done:
                 job = running.pop(future)
                 if workers.died(future):
                     suspects.append(job)
@@ -112,7 +125,12 @@ class Executor:
                 if at_once == 1:
                     yield suspects.pop(), Crash()
                 else:
-                    yield from self._results(suspects, 1)
+                    yield from self._results(suspects, 1, advance)
+
+
+def _status(jobs: Iterable[Job]) -> str:
+    statuses = (job.status() for job in jobs if hasattr(job, "status"))
+    return "; ".join(islice(filter(None, statuses), _MOST_STATUSES))
 
 
 def _call(job: Job) -> tuple[Any, list[str]]:

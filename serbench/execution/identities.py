@@ -9,8 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from serbench.components.configured import Configured
+from serbench.components.answers import part_of
+from serbench.components.configured import Configured, Spec
 from serbench.components.features import FeatureSet
+from serbench.components.system import System
 from serbench.errors import blaming
 from serbench.execution.cache.digests import digest
 from serbench.execution.cache.inputs import Inputs
@@ -36,7 +38,15 @@ class Identity:
 
     @property
     def is_built_in(self) -> bool:
-        return not self.contents.sources
+        return not self.contents.sources and not self.contents.has_objects
+
+
+def _part(system: Configured[System], part: str) -> Configured[FeatureSet] | None:
+    """One of a system's feature sets, if it has that one."""
+    with blaming(system.spec.name):
+        features = part_of(system.component, part)
+    spec: Spec[Any] = replace(system.spec, part=part)
+    return None if features is None else Configured(spec, features, system.label)
 
 
 class Identities:
@@ -48,10 +58,13 @@ class Identities:
         self._keys = keys
         self.unprobed = cache(self._unprobed)
         self.of = cache(self._of)
+        self.part = cache(_part)
 
     def _unprobed(self, configured: Configured[Any]) -> Identity:
         contents = self._keys.contents(configured.component)
-        inputs = Inputs(contents.key, frozenset(contents.sources), frozenset(contents.paths))
+        inputs = Inputs(
+            contents.key, frozenset(contents.sources), frozenset(contents.paths), frozenset(contents.libraries)
+        )
         return Identity(configured, contents, inputs)
 
     def _of(self, configured: Configured[Any], ask: Probe) -> Identity:
@@ -61,7 +74,7 @@ class Identities:
     def probed(self, identity: Identity, ask: Probe) -> Identity:
         component, spec = identity.configured.component, identity.configured.spec
         with blaming(spec.name):
-            alone = isinstance(component, FeatureSet) and component.uses_gpu()
+            alone = component.uses_gpu()
         job = ProbeJob(self._store, spec, identity.inputs, ask)
         ((_, result),) = self._executor.run(f"Probing {spec.name}", [job], alone)
         answer, read = ([], {}) if isinstance(result, Crash) else result

@@ -1,27 +1,38 @@
 """Components inside a worker: made once from the names and options that jobs carry."""
 
 import json
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from cachetools import LRUCache, cached
+
+from serbench.components.answers import part_of
 from serbench.components.base import Component
-from serbench.components.configured import Environment, Spec
+from serbench.components.configured import Spec
 from serbench.components.registry import Registry
 from serbench.errors import RunError
 
 C = TypeVar("C", bound=Component)
 
-_registry = lru_cache(1)(Registry)
+worker_registry = lru_cache(1)(Registry)
+
+
+def _key(spec: Spec[Any]) -> tuple[Any, ...]:
+    return spec.environment, spec.kind, spec.part, json.dumps(spec.written(), default=str)
 
 
 def component(spec: Spec[C]) -> C:
-    made: C = _make(spec.environment, spec.kind, json.dumps({spec.name: spec.options}, default=str))
+    made: C = _make(spec)
     return made
 
 
-@lru_cache(256)
-def _make(environment: Environment, kind: type[Component], written: str) -> Any:
-    registry = _registry(environment)
+@cached(LRUCache(256), _key)
+def _make(spec: Spec[Any]) -> Any:
+    if spec.part:
+        return part_of(component(replace(spec, part="")), spec.part)
+    registry = worker_registry(spec.environment)
     if problems := list(registry.problems()):
         raise RunError(f"in a worker, {problems[0]}")
-    return registry.configure(kind, json.loads(written)).component
+    return registry.configure(spec.kind, spec.written()).component

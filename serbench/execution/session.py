@@ -26,7 +26,7 @@ class Session:
 
     @cached_property
     def keys(self) -> Keys:
-        return Keys(self.store, self.registry.plugins.origins)
+        return Keys(self.store, self.registry.plugins.origins, self.registry.objects)
 
     @cached_property
     def identities(self) -> Identities:

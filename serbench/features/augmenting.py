@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from serbench.audio.samples import SHORTEST_SAMPLES
+from serbench.audio.samples import SHORTEST_SAMPLES, AudioError
+from serbench.audio.spans import Span
 from serbench.components.augmenter import Draw
 from serbench.components.seeding import seed_globals
 from serbench.errors import summary
-from serbench.execution.cache.digests import seed_from
+from serbench.execution.cache.digests import digest, seed_from
 from serbench.execution.instances import component
 from serbench.planning.links import Link
+
+CHANGED = "the audio changed during the run"
 
 
 class ComponentFailure(Exception):
@@ -26,6 +29,15 @@ class Copier:
         self._audio = audio
         self._steps: list[tuple[str, Hashable]] = []
         self._results: list[np.ndarray] = []
+
+    @classmethod
+    def of(cls, span: Span, audio: str) -> "Copier | None":
+        """None if the file is not what was checked, since its results would be stored under the wrong key."""
+        try:
+            samples = span.read()
+        except AudioError:
+            return None
+        return cls(samples, audio) if digest(samples) == audio else None
 
     def copy(self, links: Sequence[Link], choices: Sequence[Hashable]) -> np.ndarray:
         samples = self._source

@@ -1,7 +1,7 @@
 """Which features are needed, which the cache holds, and extracting the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
@@ -12,12 +12,13 @@ from serbench.errors import RunError, blaming, count
 from serbench.execution.cache.warnings import saved_warnings
 from serbench.execution.executor import Crash
 from serbench.execution.session import Session
+from serbench.features.audio import AudioTable
 from serbench.features.batching import Missing, extract_jobs
 from serbench.features.job import Rejection, result_name
 from serbench.features.packs import Location, Slot, index_shelf
 from serbench.features.reading import FeatureTable
 from serbench.planning.augmented import AugmentedCorpus, CorpusRows
-from serbench.planning.learners import Extractor
+from serbench.planning.learners import Extractor, Feed
 
 
 class FeatureStore:
@@ -44,15 +45,26 @@ class FeatureStore:
 
     def missing(self) -> int:
         """How many of those the cache lacks."""
-        return sum(len(wanted) for shelves in self._missing().values() for wanted in shelves.values())
+        return sum(self.missing_by_extractor().values())
+
+    def missing_by_extractor(self) -> dict[Extractor, int]:
+        return {extractor: sum(map(len, shelves.values())) for extractor, shelves in self._missing().items()}
+
+    def missing_seconds(self) -> dict[Extractor, float]:
+        """How much audio those are."""
+        return {
+            extractor: sum(
+                corpus.manifest.seconds[row] for wanted in shelves.values() for corpus, row in wanted.values()
+            )
+            for extractor, shelves in self._missing().items()
+        }
 
     def extract(self) -> None:
         for extractor, shelves in self._missing().items():
-            title = f"Extracting {extractor.configured.label}" + (" frames" if extractor.frames else "")
             with blaming(extractor.configured.spec.name):
                 alone = extractor.configured.component.uses_gpu()
             for job, result in self._session.executor.run(
-                title, extract_jobs(self._session, extractor, shelves), alone
+                extractor.activity, extract_jobs(self._session, extractor, shelves), alone
             ):
                 if isinstance(result, Crash):
                     suspects = f"{job.spec.name} or an augmenter"
@@ -76,14 +88,13 @@ class FeatureStore:
     def location(self, extractor: Extractor, corpus: AugmentedCorpus) -> Location:
         return self._locations[extractor, corpus]
 
-    def table(
-        self, extractors: Iterable[Extractor], corpus: AugmentedCorpus, groups: np.ndarray | None
-    ) -> FeatureTable:
-        vectors = tuple(self.location(extractor, corpus) for extractor in extractors if not extractor.frames)
+    def table(self, feed: Feed, corpus: AugmentedCorpus, groups: np.ndarray | None) -> FeatureTable:
         return FeatureTable(
-            vectors,
-            next((self.location(extractor, corpus) for extractor in extractors if extractor.frames), None),
+            len(corpus.keys),
+            tuple(self.location(extractor, corpus) for extractor in feed.vectors),
+            self.location(feed.frames, corpus) if feed.frames else None,
             groups,
+            AudioTable.of(corpus) if feed.audio else None,
         )
 
     def failure(self, extractors: Iterable[Extractor], parts: Iterable[CorpusRows]) -> str | None:
@@ -109,7 +120,7 @@ class FeatureStore:
                 rejected[corpus.manifest] |= {row: why for row, why in failures.items() if isinstance(why, Rejection)}
         return rejected
 
-    def usable(self, extractors: list[Extractor], part: CorpusRows) -> CorpusRows:
+    def usable(self, extractors: Sequence[Extractor], part: CorpusRows) -> CorpusRows:
         """Less the clips that `skip_bad_audio` leaves out. Raises `RunError` if any other has no features."""
         corpus, rows = part
         if self._session.skip_bad_audio:

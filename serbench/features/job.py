@@ -8,23 +8,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from serbench.audio.samples import AudioError
 from serbench.audio.spans import Span
 from serbench.components.base import defines
 from serbench.components.configured import Spec
 from serbench.components.features import FeatureSet
-from serbench.components.seeding import seed_globals
+from serbench.components.seeding import load_generators, seed_globals
 from serbench.errors import summary
-from serbench.execution.cache.digests import digest, seed_from
+from serbench.execution.cache.digests import seed_from
 from serbench.execution.cache.inputs import Inputs
 from serbench.execution.cache.store import Store
 from serbench.execution.cache.warnings import Warned, catching_warnings
 from serbench.execution.instances import component
-from serbench.features.augmenting import ComponentFailure, Copier, finite_array
+from serbench.features.augmenting import CHANGED, ComponentFailure, Copier, finite_array
 from serbench.features.packs import Slot, write_packs
 from serbench.planning.links import Link
+from serbench.tasks.values import BadPrediction
 
 BATCH_CLIPS = 16
+HELD_BYTES = 32e6  # an encoder's frames take about a megabyte a second
 
 
 class Copy(NamedTuple):
@@ -83,6 +84,8 @@ class ExtractJob:
     def __call__(self) -> Extracted:
         extracted: Extracted = defaultdict(dict)
         arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
+        held_bytes = 0
+        load_generators(self.inputs.libraries)
         with catching_warnings() as warned:
             copies = self._copies(extracted, warned)
             while batch := list(islice(copies, BATCH_CLIPS)):
@@ -91,21 +94,30 @@ class ExtractJob:
                         extracted[copy.shelf][copy.key] = result
                     else:
                         arrays[copy.shelf][copy.key] = result
+                        held_bytes += result.nbytes
+                    if held_bytes > HELD_BYTES:
+                        self._store(arrays, warned, extracted)
+                        held_bytes = 0
+        self._store(arrays, warned, extracted)
+        return extracted
+
+    def _store(self, arrays: dict[str, dict[bytes, np.ndarray]], warned: Warned, extracted: Extracted) -> None:
+        """Move the arrays to the cache."""
         warned.save(self.store, self.inputs.key)
         for inputs in {self.inputs, *(link.inputs for links in self.chains.values() for link in links)}:
             inputs.save(self.store)
         for shelf, features in arrays.items():
             extracted[shelf].update(write_packs(self.store, shelf, features))
-        return extracted
+        arrays.clear()
 
     def _copies(self, failures: Extracted, warned: Warned) -> Iterator[tuple[Copy, np.ndarray]]:
         for source in self.sources:
-            copier = _copier(source)
+            copier = Copier.of(source.span, source.audio)
             for copy in source.copies:
                 links = self.chains[copy.shelf]
                 try:
                     if copier is None:
-                        raise ComponentFailure("the audio changed during the run")
+                        raise ComponentFailure(CHANGED)
                     samples = copier.copy(links, copy.choices)
                 except ComponentFailure as failure:
                     failures[copy.shelf][copy.key] = str(failure)
@@ -122,7 +134,8 @@ class ExtractJob:
             results = extract_clips(component(self.spec), clips, seeds, self.frames)
         except (Exception, SystemExit) as error:
             if len(batch) == 1:
-                return [Rejection(f"{name} raised {summary(error)}")]
+                reason = error.reason if isinstance(error, BadPrediction) else f"raised {summary(error)}"
+                return [Rejection(f"{name} {reason}")]
             return [result for item in batch for result in self._extract([item], warned)]
         finally:
             warned.attribute(name, (copy.result for copy, _ in batch))
@@ -150,12 +163,3 @@ def extract_clips(
         result = extract(samples.copy())
         results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
     return results
-
-
-def _copier(source: Source) -> Copier | None:
-    """None if the file is not what was checked, since its features would be stored under the wrong key."""
-    try:
-        samples = source.span.read()
-    except AudioError:
-        return None
-    return Copier(samples, source.audio) if digest(samples) == source.audio else None

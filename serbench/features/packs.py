@@ -7,13 +7,12 @@ with any other that holds the same audio.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from serbench.execution.cache.digests import KEY, digest
-from serbench.execution.cache.store import Store
+from serbench.execution.cache.store import Mapped, Store
 
 
 class Slot(NamedTuple):
@@ -83,11 +82,12 @@ def read_vectors(store: Store, location: Location) -> np.ndarray:
 
 
 class StoredFrames(Sequence[np.ndarray]):
-    """Each clip's frames, read on access. Going through them in order reads each pack once."""
+    """Each clip's frames, copied on access from a pack that is mapped into memory."""
 
     def __init__(self, store: Store, parts: Sequence[tuple[Location, np.ndarray]]) -> None:
+        self._store = store
         self._slots = [location.place_of(row) for location, rows in parts for row in rows]
-        self._read = lru_cache(maxsize=8)(lambda name: _read_pack(store, name))
+        self._packs: dict[str, tuple[np.ndarray, Mapped]] = {}
 
     def __len__(self) -> int:
         return len(self._slots)
@@ -96,8 +96,11 @@ class StoredFrames(Sequence[np.ndarray]):
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         name, row = self._slots[index]
-        offsets, values = self._read(name)
-        return values[offsets[row] : offsets[row + 1]].copy()
+        if name not in self._packs:
+            _, offsets, values = self._store.insist(name, lambda: self._store.layout(name))
+            self._packs[name] = offsets.rows(), values
+        edges, values = self._packs[name]
+        return values.rows(edges[row], edges[row + 1])
 
 
 def _read_pack(store: Store, name: str) -> Sequence[np.ndarray]:

@@ -50,15 +50,3 @@ def ask_augmenter(augmenter: Augmenter, snr_db: Sequence[float], choices: Sequen
 
 def extractor_of(session: Session, features: Configured[FeatureSet], frames: bool = False) -> Extractor:
     return Extractor.of(session.identities.of(features, ask_feature_set), frames)
-
-
-def probed_width(session: Session, extractor: Extractor) -> int:
-    """How many values its vectors or its frames have. A built-in's answer is kept, as it depends on its key alone."""
-    identity = extractor.identity
-    answer: Sequence[np.ndarray] | None = identity.answer
-    if identity.is_built_in and not (answer := session.store.get(f"probes/{identity.key}")):
-        answer = session.identities.probed(identity, ask_feature_set).answer
-        session.store.put(f"probes/{identity.key}", *answer)
-    if not answer:
-        return 0
-    return int(answer[-1 if extractor.frames else 0].shape[-1])

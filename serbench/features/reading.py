@@ -9,6 +9,7 @@ import numpy as np
 from serbench.components.scaling import Scaler
 from serbench.components.training import Features
 from serbench.execution.cache.store import Store
+from serbench.features.audio import AudioTable, LazyAudio
 from serbench.features.packs import Location, StoredFrames, read_vectors
 
 Rows = tuple[tuple[int, np.ndarray], ...]
@@ -18,12 +19,16 @@ Rows = tuple[tuple[int, np.ndarray], ...]
 class FeatureTable(NamedTuple):
     """One corpus under one chain: a location per feature set to concatenate, and that of its frames.
 
+    A system may be fed its `audio` instead.
+
     With `groups`, a number per clip (-1 for one that is not used), each group is standardised on its own.
     """
 
+    clips: int
     vectors: tuple[Location, ...]
     frames: Location | None
     groups: np.ndarray | None = None
+    audio: AudioTable | None = None
 
     @property
     def rows_by_group(self) -> list[np.ndarray]:
@@ -46,7 +51,8 @@ class FeatureReader:
             self._vectors[number] = self._read_vectors(self._tables[number])
             self._frame_scalers[number] = self._fit_frame_scalers(self._tables[number])
         vectors = np.concatenate([self._vectors[number][rows] for number, rows in parts])
-        return Features(vectors, self._frames(parts))
+        clips = [(audio, row) for number, rows in parts if (audio := self._tables[number].audio) for row in rows]
+        return Features(vectors, self._frames(parts), LazyAudio(clips) if clips else None)
 
     def _frames(self, parts: Rows) -> Sequence[np.ndarray] | None:
         located = [(location, rows) for number, rows in parts if (location := self._tables[number].frames)]
@@ -58,6 +64,8 @@ class FeatureReader:
         return _Scaled(frames, [self._frame_scalers[number][row] for number, rows in parts for row in rows])
 
     def _read_vectors(self, table: FeatureTable) -> np.ndarray:
+        if not table.vectors:
+            return np.zeros((table.clips, 0), np.float32)
         vectors = np.hstack([read_vectors(self._store, location) for location in table.vectors])
         for rows in table.rows_by_group:
             vectors[rows] = Scaler.fit(vectors[rows])(vectors[rows])

@@ -1,26 +1,32 @@
-"""The job that fits a classifier on some folds and stores its predictions."""
+"""The job that fits a learner on some folds and stores its predictions."""
 
+import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from serbench.components.classifier import Classifier, Model
+from serbench.components.answers import Interpreter, UntrainedModel, fitted
 from serbench.components.configured import Spec
-from serbench.components.seeding import seed_globals
+from serbench.components.learning import Model
+from serbench.components.seeding import load_generators, seed_for_training, seed_globals
 from serbench.components.training import Features, Training, TrainingLabels
 from serbench.components.tuning import TunedModel
 from serbench.errors import RunError, summary
 from serbench.execution.cache.inputs import Inputs
 from serbench.execution.cache.store import Store
-from serbench.execution.cache.warnings import catching_warnings
+from serbench.execution.cache.warnings import Warned, catching_warnings
 from serbench.execution.instances import component
+from serbench.features.augmenting import ComponentFailure
 from serbench.features.reading import FeatureReader, FeatureTable, Rows
+from serbench.fitting.kept import is_costly, keep_model, kept_model
 from serbench.fitting.outcomes import Outcome, add_outcomes, read_outcomes
 from serbench.tasks.kinds import TASKS
-from serbench.tasks.values import BadPrediction
+from serbench.tasks.values import BadPrediction, Prediction, TaskKind
 
 
 class LabelledRows(NamedTuple):
@@ -29,10 +35,12 @@ class LabelledRows(NamedTuple):
 
 
 class FoldRows(NamedTuple):
-    """One fit's rows. `tests` are by key."""
+    """One fit's rows. `tests` are by key. A system that needs no training has no `train`."""
 
     key: str
-    train: LabelledRows
+    number: int
+    names: tuple[str, ...]
+    train: LabelledRows | None
     dev: LabelledRows | None
     tests: dict[str, Rows]
 
@@ -53,11 +61,14 @@ Failures = dict[tuple[str, str], Failure]
 @dataclass(frozen=True)
 class FitJob:
     store: Store
-    spec: Spec[Classifier]
+    spec: Spec[Any]
+    label: str
     inputs: Inputs
     seed: int
+    task: TaskKind
     metric: str
     keep_scores: bool
+    interpreter: Interpreter | None
     tables: dict[int, FeatureTable]
     folds: list[FoldRows]
     weight: float
@@ -66,6 +77,15 @@ class FitJob:
     def failed(self, reason: str) -> Failures:
         return {(fold.key, test): Failure(reason) for fold in self.folds for test in fold.tests}
 
+    def status(self) -> str:
+        """For the main process, while the job runs in another."""
+        stored = self.store.get(self._status_entry)
+        return stored[0].item() if stored else ""
+
+    @property
+    def _status_entry(self) -> str:
+        return f"progress/{self.spec.environment.token}-{self.folds[0].key}"
+
     def __call__(self) -> Failures:
         reader = FeatureReader(self.store, self.tables)
         failures: Failures = {}
@@ -73,42 +93,75 @@ class FitJob:
             if fold.tests.keys() <= read_outcomes(self.store, fold.key).keys():
                 continue  # a worker that then died, or another run, has done it
             with catching_warnings() as warned:
-                answers = self._answers(reader, fold)
-            warned.attribute(self.spec.name, [fold.key])
-            warned.save(self.store, self.inputs.key)
-            self.inputs.save(self.store)
+                answers = self._answers(reader, fold, warned)
+            self._save_context(fold, warned)
             if outcomes := {test: answer for test, answer in answers.items() if isinstance(answer, Outcome)}:
                 add_outcomes(self.store, fold.key, outcomes)
             failures |= {(fold.key, test): answer for test, answer in answers.items() if isinstance(answer, Failure)}
         return failures
 
     def fit(self, reader: FeatureReader, fold: FoldRows) -> Model:
+        if self.interpreter:
+            return UntrainedModel(self.interpreter)
+        assert fold.train
         dev = self._training(reader, fold.dev, None) if fold.dev else None
-        training = self._training(reader, fold.train, dev)
-        seed_globals(self.seed)
-        with _failing_as(self.spec.name):
-            return component(self.spec).fit(training, self.seed)
+        training = replace(self._training(reader, fold.train, dev), count_epochs=partial(self._epochs, fold))
+        load_generators(self.inputs.libraries)
+        try:
+            with _failing_as(self.spec.name):
+                learner = component(self.spec)
+                seed_for_training(self.seed)
+                return fitted(learner, training, self.seed)
+        finally:
+            self.store.remove(self._status_entry)
+
+    def _epochs(self, fold: FoldRows, count: int) -> Iterator[int]:
+        for epoch in range(count):
+            self.store.put(
+                self._status_entry, np.array(f"{self.label}, fold {fold.number}: epoch {epoch + 1} of {count}")
+            )
+            yield epoch
 
     def _training(self, reader: FeatureReader, side: LabelledRows, dev: Training | None) -> Training:
         return side.labels.training(reader.features(side.rows), self.metric, dev)
 
-    def _answers(self, reader: FeatureReader, fold: FoldRows) -> dict[str, Outcome | Failure]:
+    def _save_context(self, fold: FoldRows, warned: Warned) -> None:
+        """What was said and read while a result was made. Call it before storing that."""
+        warned.attribute(self.spec.name, [fold.key])
+        warned.save(self.store, self.inputs.key)
+        heard = (link.inputs for table in self.tables.values() if table.audio for link in table.audio.links)
+        for inputs in {self.inputs, *heard}:
+            inputs.save(self.store)
+
+    def _model(self, reader: FeatureReader, fold: FoldRows, warned: Warned) -> Model:
+        """A costly fit is kept, so that a new test set does not repeat it."""
+        if model := kept_model(self.store, self.spec, fold.key):
+            return model
+        started = time.perf_counter()
+        model = self.fit(reader, fold)
+        if fold.train and is_costly(component(self.spec), time.perf_counter() - started):
+            self._save_context(fold, warned)
+            if reason := keep_model(self.store, self.spec, fold.key, model, reader.features(fold.train.rows)):
+                warnings.warn(f"its fits cannot be kept, so a new test condition repeats them: {reason}", stacklevel=1)
+        return model
+
+    def _answers(self, reader: FeatureReader, fold: FoldRows, warned: Warned) -> dict[str, Outcome | Failure]:
         """By the test set's key."""
         try:
-            model = self.fit(reader, fold)
+            model = self._model(reader, fold, warned)
         except Failure as failure:
             return dict.fromkeys(fold.tests, Failure(failure.reason))
-        task, names = fold.train.labels.task, fold.train.labels.targets.names
         answers: dict[str, Outcome | Failure] = {}
         # Each test set is predicted alone, so that no answer depends on which others were asked for.
         for test, rows in fold.tests.items():
             seed_globals(self.seed)
             try:
-                labels, scores = predictions(self.spec.name, model, reader.features(rows), task, names)
+                labels, scores = predictions(self.spec.name, model, reader.features(rows), self.task, fold.names)
             except Failure as failure:
                 answers[test] = Failure(failure.reason, failure.row)
             else:
-                answers[test] = Outcome(labels, scores if self.keep_scores else scores[:, :0], chosen_by(model))
+                kept = scores if self.keep_scores else scores[:, :0]
+                answers[test] = Outcome(labels, kept, chosen_by(model), TASKS[self.task].answered(scores))
         return answers
 
 
@@ -117,7 +170,13 @@ def predictions(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Checked predictions: each clip's label as a position in `names`, and its scores."""
     with _failing_as(name):
-        return TASKS[task].checked(model.predict(features), names, len(features.vectors))
+        prediction = model.predict(features)
+        if not isinstance(prediction, Prediction):
+            raise BadPrediction(
+                f"returned {type(prediction).__name__} from predict(), where serbench.Prediction(labels, scores) is"
+                f" needed, with scores of shape {len(features.vectors), len(names)}"
+            )
+        return TASKS[task].checked(prediction, names, len(features.vectors))
 
 
 def chosen_by(model: Model) -> str:
@@ -130,6 +189,8 @@ def _failing_as(name: str) -> Iterator[None]:
         yield
     except RunError:
         raise
+    except ComponentFailure as failure:
+        raise Failure(str(failure)) from None
     except BadPrediction as bad:
         raise Failure(f"{name} {bad.reason}", bad.row) from None
     except (Exception, SystemExit) as error:

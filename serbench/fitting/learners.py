@@ -1,61 +1,93 @@
 """From an entry of an experiment to a learner: checking that it suits its target and features, and probing it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from serbench.benchmark.experiment import Entry, Experiment
+from serbench.benchmark.entries import Entry
+from serbench.benchmark.experiment import Experiment
 from serbench.benchmark.lists import joined
 from serbench.components.base import defines, nested
 from serbench.components.classifier import Classifier
 from serbench.components.registry import Registry
 from serbench.errors import InputError, blaming
 from serbench.execution.session import Session
-from serbench.features.probe import extractor_of, probed_width
-from serbench.fitting.probe import ClassifierProbe, Shape
+from serbench.features.costs import tried
+from serbench.features.probe import extractor_of
+from serbench.fitting.imported import AnswersByClip, Level, for_clips
+from serbench.fitting.probe import LearnerProbe, Shape
+from serbench.fitting.systems import check_system, interpreter_of, system_feed
 from serbench.planning.clips import LabelledClips
-from serbench.planning.learners import Extractor, Learner
+from serbench.planning.learners import Extractor, Feed, Learner
 from serbench.tasks.task import Task
 from serbench.tasks.values import TaskKind
 
 
 def check_entry(registry: Registry, entry: Entry, task: Task) -> None:
-    """Refuse a classifier that cannot learn the target, or is not fed what it needs."""
-    classifier = entry.classifier
-    with blaming(classifier.spec.name):
-        can_learn = classifier.component.learns_task(task.kind)
+    """Refuse a learner that cannot learn the target, or is not fed what it needs."""
+    learner = entry.learner
+    with blaming(learner.spec.name):
+        if not entry.features:
+            check_system(learner.component, task)
+            return
+        can_learn = learner.component.learns_task(task.kind)
     if not can_learn:
-        able = sorted(name for name, cls in registry.classes[Classifier].items() if task.kind in cls.can_learn)  # type: ignore[attr-defined]
-        raise InputError(f"{classifier.label} cannot learn {task.kind}. Choose from: {', '.join(able)}.")
-    needs_frames = any(getattr(inner, "must_be_fed", "") == "frames" for inner in nested(classifier.component))
-    if needs_frames and (reason := _why_no_frames(entry)):
-        raise InputError(f"{classifier.label} needs frames, and cannot take {joined(entry.features)}, since {reason}.")
+        classes = registry.classes[Classifier].items()
+        able = sorted(name for name, cls in classes if issubclass(cls, Classifier) and task.kind in cls.can_learn)
+        raise InputError(f"{learner.label} cannot learn {task.kind}. Choose from: {', '.join(able)}.")
+    needs = {getattr(inner, "must_be_fed", "") for inner in nested(learner.component)}
+    if "audio" in needs:
+        raise InputError(f"{learner.label} needs audio, which a classifier is never fed. Make it a serbench.System.")
+    if "frames" in needs and (reason := _why_no_frames(entry)):
+        raise InputError(f"{learner.label} needs frames, and cannot take {joined(entry.features)}, since {reason}.")
 
 
-def learner_of(session: Session, experiment: Experiment, entry: Entry, clips: LabelledClips, seed: int) -> Learner:
-    extractors = [extractor_of(session, features) for features in entry.features]
-    if _gets_frames(session, entry):
-        extractors.append(extractor_of(session, entry.features[0], frames=True))
-    identity = session.identities.unprobed(entry.classifier)
-    if not identity.is_built_in:
-        shape = shape_of(session, extractors, clips.targets.names, clips.task.kind)
-        identity = session.identities.of(entry.classifier, ClassifierProbe(shape))
+def learner_of(
+    session: Session,
+    experiment: Experiment,
+    entry: Entry,
+    clips: LabelledClips,
+    seed: int,
+    answers: Mapping[Level, AnswersByClip] | None = None,
+) -> Learner:
+    """`answers` are those of an entry that imports them."""
+    feed = _classifier_feed(session, entry) if entry.features else system_feed(session, entry.learner)
+    if not entry.features and experiment.normalize != "none":
+        session.notices.note(f"{experiment.name}: `normalize` acts on features, and so not on {entry.name}.")
+    identity = session.identities.unprobed(entry.learner)
+    interpreter = interpreter_of(session, experiment, entry, clips) if entry.is_untrained else None
+    imported = None
+    if interpreter and answers is not None:
+        with blaming(entry.name):
+            imported = {level: for_clips(by_clip, clips, interpreter) for level, by_clip in answers.items()}
+    if not identity.is_built_in and not entry.is_untrained:
+        shape = shape_of(session, feed, clips.targets.names, clips.task.kind)
+        identity = session.identities.of(entry.learner, LearnerProbe(shape))
     keep_scores = experiment.keep_scores or clips.task.scores_are_answers
-    return Learner(identity, tuple(extractors), experiment.metric.name, seed, keep_scores)
+    return Learner(identity, feed, experiment.metric.name, seed, keep_scores, interpreter, imported)
 
 
-def shape_of(session: Session, extractors: Sequence[Extractor], names: tuple[str, ...], task: TaskKind) -> Shape:
-    width = sum(probed_width(session, extractor) for extractor in extractors if not extractor.frames)
-    frame_width = sum(probed_width(session, extractor) for extractor in extractors if extractor.frames)
-    return Shape(names, width, frame_width, task)
+def shape_of(session: Session, feed: Feed, names: tuple[str, ...], task: TaskKind) -> Shape:
+    width = sum(tried(session, extractor).width for extractor in feed.vectors)
+    frame_width = tried(session, feed.frames).width if feed.frames else 0
+    return Shape(names, width, frame_width, task, feed.audio)
 
 
-def _gets_frames(session: Session, entry: Entry) -> bool:
-    name = entry.classifier.spec.name
+def _classifier_feed(session: Session, entry: Entry) -> Feed:
+    vectors = tuple(extractor_of(session, features) for features in entry.features)
+    return Feed(vectors, _frames(session, entry))
+
+
+def _frames(session: Session, entry: Entry) -> Extractor | None:
+    name, classifier = entry.learner.spec.name, entry.learner.component
     with blaming(name):
-        if not entry.classifier.component.wants_frames():
-            return False
-    if reason := _why_no_frames(entry):
+        if not classifier.wants_frames():
+            return None
+        reason = _why_no_frames(entry)
+        if not reason and not classifier.wants_frames_of(entry.features[0].component):
+            reason = "its frames do not suit it"
+    if reason:
         session.notices.note(f"{name} models one vector per clip of {joined(entry.features)}, since {reason}.")
-    return not reason
+        return None
+    return extractor_of(session, entry.features[0], frames=True)
 
 
 def _why_no_frames(entry: Entry) -> str | None:

@@ -16,20 +16,22 @@ from serbench.execution.cache.store import Store
 class Outcome(NamedTuple):
     """Predictions as positions in the fit's names, and their scores (no columns unless they are kept).
 
-    `chosen` is what a tuned classifier chose.
+    `chosen` is what a tuned classifier chose. `answered` is a mask over the names: those that got any score.
     """
 
     predicted: np.ndarray
     scores: np.ndarray
     chosen: str
+    answered: np.ndarray
 
 
 def read_outcomes(store: Store, fit: str) -> dict[str, Outcome]:
     """By the test set's key."""
     outcomes = {}
-    for keys, offsets, predicted, scores, chosen in filter(None, map(store.get, store.names_in(_folder(fit)))):
-        for key, (start, end) in zip(keys.tolist(), pairwise(offsets.tolist()), strict=True):
-            outcomes[key.decode()] = Outcome(predicted[start:end], scores[start:end], chosen.item())
+    for entry in filter(None, map(store.get, store.names_in(_folder(fit)))):
+        keys, offsets, predicted, scores, chosen, answered = entry
+        for key, (start, end), names in zip(keys.tolist(), pairwise(offsets.tolist()), answered, strict=True):
+            outcomes[key.decode()] = Outcome(predicted[start:end], scores[start:end], chosen.item(), names)
     return outcomes
 
 
@@ -45,9 +47,9 @@ def known_outcomes(store: Store, fit: str, tests: Collection[str]) -> dict[str, 
 
 def add_outcomes(store: Store, fit: str, outcomes: Mapping[str, Outcome]) -> None:
     keys = np.array(list(outcomes), KEY)
-    predicted, scores, chosen = zip(*outcomes.values(), strict=True)
+    predicted, scores, chosen, answered = zip(*outcomes.values(), strict=True)
     offsets = np.cumsum([0, *map(len, predicted)])
-    arrays = keys, offsets, np.concatenate(predicted), np.concatenate(scores), np.array(chosen[0])
+    arrays = keys, offsets, np.concatenate(predicted), np.concatenate(scores), np.array(chosen[0]), np.array(answered)
     store.put(f"{_folder(fit)}/{digest(keys)}", *arrays)
 
 

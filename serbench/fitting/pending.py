@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from serbench.components.classifier import Cost
+from serbench.components.base import nested
+from serbench.components.learning import Cost
+from serbench.errors import blaming
 from serbench.execution.cache.warnings import saved_warnings
 from serbench.execution.executor import Crash
 from serbench.execution.session import Session
 from serbench.features.feature_store import FeatureStore
 from serbench.features.reading import FeatureTable, Rows
 from serbench.fitting.costs import cost_fault, fit_cost
-from serbench.fitting.job import FitJob, FoldRows, LabelledRows
+from serbench.fitting.job import Failures, FitJob, FoldRows, LabelledRows
+from serbench.fitting.kept import is_kept
 from serbench.fitting.outcomes import read_outcomes
 from serbench.planning.augmented import AugmentedCorpus, Stack
 from serbench.planning.clips import LabelledClips
@@ -53,16 +56,34 @@ def run_fits(session: Session, pending: Pending, features: FeatureStore) -> Reas
     """Store the predictions of every fit whose features are whole. Returns the reasons for the others."""
     ready, reasons = _ready(pending, features)
     for fit in {fit.learner.key: fit for fit in ready}.values():
-        if fault := cost_fault(fit, _width(features, fit)):
+        if fault := cost_fault(fit, features.widths.__getitem__):
             session.notices.note(fault)
     fits = {fit.key: fit for fit in ready}
-    groups = _groups(ready, features, session.executor.worker_count)
-    for job, result in session.executor.run("Fitting", (fit_job(session, features, group) for group in groups)):
+    for job, result in _run(session, features, ready):
         failures = job.failed(f"{job.spec.name} {result.reason}") if isinstance(result, Crash) else result
         for (fit_key, key), failure in failures.items():
             where = "" if failure.row is None else f" on {fits[fit_key].tests[key].name_of(failure.row)}"
             reasons[fit_key, key] = failure.reason + where
     return reasons
+
+
+def _run(session: Session, features: FeatureStore, ready: Pending) -> Iterator[tuple[FitJob, Failures | Crash]]:
+    """Fits on a GPU take turns in one worker."""
+    on_gpu = {learner: uses_gpu(learner) for learner in {fit.learner for fit in ready}}
+    for alone in (False, True):
+        fits = {fit: tests for fit, tests in ready.items() if on_gpu[fit.learner] == alone}
+        groups = _groups(fits, features, session.executor.worker_count)
+        yield from session.executor.run("Fitting", (fit_job(session, features, group) for group in groups), alone)
+
+
+def uses_gpu(learner: Learner) -> bool:
+    with blaming(learner.configured.spec.name):
+        return not learner.interpreter and any(inner.uses_gpu() for inner in nested(learner.configured.component))
+
+
+def to_train(session: Session, pending: Pending) -> list[Fit]:
+    """Those that have to be fitted, and not only asked about a new test set."""
+    return [fit for fit in pending if not is_kept(session.store, fit.key)]
 
 
 def note_warnings(session: Session, fits: list[Fit]) -> None:
@@ -93,7 +114,7 @@ def _groups(ready: Pending, features: FeatureStore, workers: int) -> Iterator[Pe
     """Folds of one learner and training set go together, since they read the same features."""
     alike = defaultdict(list)
     for fit in ready:
-        alike[fit.learner.key, tuple(corpus for corpus, _ in fit.train.parts)].append(fit)
+        alike[fit.learner.key, tuple(corpus for stack in fit.learnt_from for corpus, _ in stack.parts)].append(fit)
     seconds_each = {key: _cost(features, fits[0]).seconds for key, fits in alike.items()}
     total = sum(seconds_each[key] * len(fits) for key, fits in alike.items())
     job_seconds = min(total / (JOBS_PER_WORKER * workers), JOB_SECONDS)
@@ -104,26 +125,26 @@ def _groups(ready: Pending, features: FeatureStore, workers: int) -> Iterator[Pe
 
 
 def _cost(features: FeatureStore, fit: Fit) -> Cost:
-    return fit_cost(fit, _width(features, fit))
-
-
-def _width(features: FeatureStore, fit: Fit) -> int:
-    return sum(features.widths[extractor] for extractor in fit.learner.vector_extractors)
+    return fit_cost(fit, features.widths.__getitem__)
 
 
 def fit_job(session: Session, features: FeatureStore, group: Pending) -> FitJob:
     """For fits of one learner."""
-    learner = next(iter(group)).learner
+    first = next(iter(group))
+    learner = first.learner
     tables = _Tables(features, learner)
     folds = [tables.fold_rows(fit, tests) for fit, tests in group.items()]
     costs = [_cost(features, fit) for fit in group]
     return FitJob(
         session.store,
         learner.configured.spec,
+        learner.configured.label,
         learner.identity.inputs,
         learner.seed,
+        first.fold.train.labels.task,
         learner.metric,
         learner.keep_scores,
+        learner.interpreter,
         dict(enumerate(tables.tables)),
         folds,
         weight=sum(cost.seconds for cost in costs),
@@ -141,16 +162,17 @@ class _Tables:
         self._number = cache(self._add)
 
     def fold_rows(self, fit: Fit, tests: dict[str, Stack]) -> FoldRows:
-        train = LabelledRows(self._rows(fit.train), fit.fold.train.labels)
+        train = LabelledRows(self._rows(fit.train), fit.fold.train.labels) if fit.train else None
         dev = LabelledRows(self._rows(fit.dev), fit.fold.dev.labels) if fit.dev and fit.fold.dev else None
-        return FoldRows(fit.key, train, dev, {key: self._rows(stack) for key, stack in tests.items()})
+        tested = {key: self._rows(stack) for key, stack in tests.items()}
+        return FoldRows(fit.key, fit.fold.number, fit.names, train, dev, tested)
 
     def _rows(self, stack: Stack) -> Rows:
         clips = stack.subset.clips
-        normalised_over = clips if clips.normalising_groups else None
+        normalised_over = clips if clips.normalising_groups and not self._learner.is_whole_system else None
         return tuple((self._number(corpus, normalised_over), rows) for corpus, rows in stack.parts)
 
     def _add(self, corpus: AugmentedCorpus, normalised_over: LabelledClips | None) -> int:
         groups = normalised_over.normalising_groups[corpus.manifest] if normalised_over else None
-        self.tables.append(self._features.table(self._learner.extractors, corpus, groups))
+        self.tables.append(self._features.table(self._learner.feed, corpus, groups))
         return len(self.tables) - 1

@@ -1,12 +1,16 @@
-"""The probe of a classifier: some sixty synthetic rows."""
+"""The probe of a classifier, or of a system that learns: a few dozen synthetic rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from serbench.components.classifier import Classifier, Model
+from serbench.audio.samples import RATE
+from serbench.components.answers import fitted
+from serbench.components.classifier import Classifier
+from serbench.components.learning import Model
+from serbench.components.system import System
 from serbench.components.training import Features, Training, TrainingLabels
 from serbench.components.tuning import Tuned
 from serbench.execution.probing import Answer, attempt
@@ -27,11 +31,12 @@ class Shape(NamedTuple):
     width: int
     frame_width: int
     task: TaskKind = "categories"
+    audio: bool = False
 
     def training(self) -> Training:
-        """Positive values, in which each name leans a little towards a pattern of its own."""
+        """Positive values, in which each name leans a little towards a pattern of its own. It has one epoch."""
         rng = np.random.default_rng(0)
-        rows = np.arange(max(FEWEST_ROWS, SPEAKERS * len(self.names)))
+        rows = np.arange(max(0 if self.audio else FEWEST_ROWS, SPEAKERS * len(self.names)))
         leanings = rows % len(self.names)
         patterns = rng.random((len(self.names), self.width), np.float32)
         vectors = patterns[leanings] + 4 * rng.random((len(rows), self.width), np.float32)
@@ -43,25 +48,34 @@ class Shape(NamedTuple):
             shares = shares if len(self.names) == 1 else shares[:, :-1]  # a lone rating must still vary
             values = (shares / shares.sum(axis=1, keepdims=True))[:, : len(self.names)]
         labels = TrainingLabels(self.task, Targets(self.names, values), rows, rows * SPEAKERS // len(rows))
-        return labels.training(Features(vectors, frames if self.frame_width else None), task.default_metric.name)
+        audio = [_buzz(110 + 40 * leaning, rng) for leaning in leanings.tolist()] if self.audio else None
+        features = Features(vectors, frames if self.frame_width else None, audio)
+        training = labels.training(features, task.default_metric.name)
+        return replace(training, count_epochs=lambda count: range(min(count, 1)))
 
     def test(self) -> Features:
         """Mixtures of training rows, at several levels, since a model may be sure of itself at any one."""
         features = self.training().features
         levels = np.resize(np.array([1, 0.01, 0.1, 10], np.float32), (len(features.vectors), 1))
-        return Features(levels * (features.vectors + features.vectors[::-1]) / 2, features.frames)
+        mixed = replace(features, vectors=levels * (features.vectors + features.vectors[::-1]) / 2)
+        return mixed.take(np.arange(SPEAKERS)) if self.audio else mixed
+
+
+def _buzz(hz: float, rng: np.random.Generator) -> np.ndarray:
+    time = np.arange(rng.integers(RATE // 2, RATE)) / RATE
+    return (0.3 * (hz * time % 1 - 0.5) + 0.02 * rng.standard_normal(len(time))).astype(np.float32)
 
 
 @dataclass(frozen=True)
-class ClassifierProbe:
+class LearnerProbe:
     shape: Shape
 
-    def __call__(self, classifier: Classifier) -> Answer:
-        candidates = classifier.candidates if isinstance(classifier, Tuned) else [classifier]
+    def __call__(self, learner: Classifier | System) -> Answer:
+        candidates = learner.candidates if isinstance(learner, Tuned) else [learner]
         return [attempt(partial(self._fit_and_predict, candidate)) for candidate in candidates]
 
-    def _fit_and_predict(self, classifier: Classifier) -> np.ndarray:
-        (answer,) = ask_model(classifier.fit(self.shape.training(), 0), self.shape)
+    def _fit_and_predict(self, learner: Classifier | System) -> np.ndarray:
+        (answer,) = ask_model(fitted(learner, self.shape.training(), 0), self.shape)
         return answer
 
 

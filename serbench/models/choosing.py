@@ -1,6 +1,5 @@
 """Which combination of a run to train, and the benchmark that fits it on all its data."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import fmean
@@ -54,6 +53,7 @@ class Combination:
         """Reasons to prefer any other."""
         first = self.boards[0]
         return (
+            any(board.is_contaminated(self.entry) for board in self.boards),
             first.task.name != "emotion",
             first.setting.speakers_shared,
             first.setting.normalize != "none",
@@ -70,7 +70,7 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
     """Among those that fit the `wanted` names, each leaderboard's leader; of these, the furthest from chance."""
     found = list(_combinations(results))
     if not found:
-        raise InputError(f"no combination of {results.folder} completed all its cells")
+        raise InputError(f"no combination of {results.folder} completed all its cells, other than imported predictions")
     for option, name in wanted.items():
         if name is not None:
             valid = dict.fromkeys(each for combination in found for each in combination.names(option) if each)
@@ -87,25 +87,29 @@ def _combinations(results: Results) -> Iterator[Combination]:
         is_across = any(board.is_transfer for board in comparison.boards)
         for boards in [comparison.boards] if is_across else [[board] for board in comparison.boards]:
             ran_on_all = set.intersection(*(set(board.ran) for board in boards))
-            yield from (Combination(tuple(boards), entry) for entry in boards[0].ran if entry in ran_on_all)
+            for entry in boards[0].ran:
+                if entry in ran_on_all and not boards[0].is_unaudited(entry):
+                    yield Combination(tuple(boards), entry)
 
 
-def benchmark_source(record: dict[str, Any], combination: Combination) -> str:
-    """A benchmark file of the one combination, from the run's own record: the original file may have changed."""
+def narrowed_benchmark(record: dict[str, Any], combination: Combination) -> dict[str, Any]:
+    """A benchmark of the one combination, from the run's own record: the original file may have changed."""
     benchmark, entry = record["benchmark"], combination.entry
     recorded = benchmark["experiments"][combination.experiment]
-    stack = next(stack for stack in recorded["train"] if "+".join(stack) == entry.train)
+    stack = next((stack for stack in recorded["train"] if "+".join(stack) == entry.train), recorded["train"][0])
     experiment = {key: value for key, value in recorded.items() if key not in _FOR_TESTS_ONLY} | {
         "corpora": [corpus for corpus in recorded["corpora"] if corpus["label"] in combination.corpora],
         "train": [stack],
-        "features": [group for group in recorded["features"] if _joined(group) == entry.features],
-        "classifiers": [
-            classifier for classifier in recorded["classifiers"] if classifier["label"] == entry.classifier
-        ],
+        "systems": [system for system in recorded["systems"] if system["label"] == entry.system],
+        "features": [],
+        "classifiers": [],
     }
+    if not experiment["systems"]:
+        experiment["features"] = [group for group in recorded["features"] if _joined(group) == entry.features]
+        experiment["classifiers"] = [each for each in recorded["classifiers"] if each["label"] == entry.classifier]
     conditions = {name: benchmark["conditions"][name] for name in stack}
     narrowed = benchmark | {"conditions": conditions, "experiments": {combination.experiment: experiment}}
-    return json.dumps(written_from(BenchmarkKeys, narrowed), ensure_ascii=False)
+    return written_from(BenchmarkKeys, narrowed)
 
 
 def _joined(components: list[dict[str, Any]]) -> str:

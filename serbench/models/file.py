@@ -1,40 +1,25 @@
-"""The model file: a skops archive with one more member, serbench.json, that describes it.
+"""The model file: a model's archive, with one more member, serbench.json, that describes it."""
 
-Opening one runs no code of the file's choosing. skops rebuilds only types that are vouched for, and here those are
-scikit-learn's classes, the built-in models, and those of the plugins and packages that the user names.
-"""
-
-import importlib
 import io
 import json
 import zipfile
 import zlib
 from collections.abc import Collection
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from serbench.components.classifier import Classifier, Model
-from serbench.components.estimators import EstimatorModel, RegressorModel, VoteModel
+from serbench.components.learning import Model
 from serbench.components.registry import Registry
-from serbench.components.scaling import Scaler
-from serbench.components.tuning import TunedModel
-from serbench.errors import InputError, summary
+from serbench.errors import InputError
+from serbench.fitting.archive import Untrusted, model_from
 from serbench.models.migration import migrated_about, migrated_archive
 
 FORMAT_VERSION = 2
 ABOUT = "serbench.json"
 KEYS = {"emotions", "features", "classifier", "normalize", "frames", "plugins", "versions", "synthetic"}
-KEYS |= {"ingredients", "answers", "defaults", "target"}
-_ENGINES_OWN = {
-    f"{cls.__module__}.{cls.__name__}" for cls in (EstimatorModel, RegressorModel, VoteModel, Scaler, TunedModel)
-}
-
-
-def model_bytes(model: Model) -> bytes:
-    import skops.io
-
-    return bytes(skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
+KEYS |= {"ingredients", "answers", "defaults", "target", "system", "whole_system", "audio", "window", "windows_beyond"}
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, AttributeError, RuntimeError)
 
 
 def described(content: bytes, about: dict[str, Any]) -> bytes:
@@ -58,16 +43,7 @@ class ModelFile:
                 damaged, newer = archive.testzip() or KEYS - about.keys(), about["format_version"] > FORMAT_VERSION
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror or 'it is damaged'}") from None
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            KeyError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            RuntimeError,
-        ):
+        except _DAMAGED:
             raise InputError(f"{path} is damaged, or is not a model written by `serbench train`") from None
         if newer or damaged:
             raise InputError(
@@ -76,34 +52,12 @@ class ModelFile:
         return cls(path, about)
 
     def model(self, registry: Registry, trusted_packages: Collection[str]) -> Model:
-        import skops.io
-
-        homes = {cls.__module__.partition(".")[0] for cls in registry.classes[Classifier].values()}
         try:
-            content = migrated_archive(self.path, self.about["format_version"])
-            types = skops.io.get_untrusted_types(data=content)
-            strangers = [name for name in types if not _is_vouched_for(name, homes, {"sklearn", *trusted_packages})]
-            if not strangers:
-                model: Model = skops.io.loads(content, trusted=types)
-                return model
-        except Exception as error:
-            raise InputError(f"{self.path} cannot be loaded: {summary(error)}") from None
-        raise InputError(
-            f"{self.path} holds {', '.join(strangers)}, which serbench does not vouch for. If you trust the file,"
-            f" name its plugin with --plugin, or the package with --trust {strangers[0].partition('.')[0]}."
-        )
-
-
-def _is_vouched_for(name: str, plugins: set[str], packages: set[str]) -> bool:
-    """A class that is defined in a trusted place, not something that such a place happens to import."""
-    module, _, attribute = name.rpartition(".")
-    package = module.partition(".")[0]
-    if name in _ENGINES_OWN or package in packages - {"sklearn"}:
-        return True
-    if package not in plugins | packages or "__main__" in module:
-        return False
-    found = getattr(importlib.import_module(module), attribute, None)
-    is_model = hasattr(found, "predict") or hasattr(found, "get_params") or is_dataclass(found)
-    return (
-        isinstance(found, type) and found.__module__.partition(".")[0] == package and (is_model or package == "sklearn")
-    )
+            return model_from(migrated_archive(self.path, self.about["format_version"]), registry, trusted_packages)
+        except Untrusted as error:
+            raise InputError(
+                f"{self.path}: {error}. If you trust the file, name its plugin with --plugin, or the package with"
+                f" --trust {error.types[0].partition('.')[0]}."
+            ) from None
+        except _DAMAGED as error:
+            raise InputError(f"{self.path}: {error if isinstance(error, InputError) else 'it is damaged'}") from None

@@ -21,7 +21,9 @@ def migrated_about(about: dict[str, Any]) -> dict[str, Any]:
     metric = Categories().default_metric.name
     unrecorded: dict[str, Any] = {"ingredients": None, "answers": {}, "defaults": {}}
     scored = {"target": "emotion", "metric": metric, "score_in_run": about.get(f"{metric}_in_run")}
-    return about | unrecorded | scored
+    system = f"{about['feature_names']} + {about['classifier']}"
+    fed = {"system": system, "whole_system": None, "audio": False, "window": 5, "windows_beyond": 60}
+    return about | unrecorded | scored | fed
 
 
 def migrated_archive(path: Path, version: int) -> bytes:

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from serbench.components.base import Component, nested
-from serbench.components.classifier import Classifier, Model
+from serbench.components.classifier import Classifier
+from serbench.components.learning import Model
+from serbench.components.system import System
 from serbench.errors import InputError
 from serbench.execution.cache.inputs import Inputs
 from serbench.execution.ingredients import Ingredient, changed, code_of, files_of, gathered, have_changed, named_files
@@ -29,7 +31,8 @@ def seal(session: Session, learner: Learner, shape: Shape | None, answer: Answer
     """For the model's description. `answer` is the fitted model's to the probe of this `shape`."""
     answers = {"model": answer}
     for position, extractor in enumerate(learner.extractors):
-        if not extractor.frames and not extractor.identity.is_built_in:
+        is_new = extractor.identity not in {earlier.identity for earlier in learner.extractors[:position]}
+        if is_new and not extractor.identity.is_built_in:
             again = session.identities.probed(extractor.identity, ask_feature_set)
             answers[str(position)] = if_repeated(extractor.identity.answer, again.answer)
     classifier = learner.identity
@@ -48,7 +51,7 @@ def if_repeated(answer: Answer, again: Answer) -> Answer:
     return answer if _agree(answer, again) else []
 
 
-def refuse_if_changed(session: Session, file: ModelFile, extractors: list[Extractor], model: Model) -> None:
+def refuse_if_changed(session: Session, file: ModelFile, extractors: Sequence[Extractor], model: Model) -> None:
     about = file.about
     if about["ingredients"] is None:
         if about["plugins"] or any(_of_features(session, extractors)):
@@ -60,7 +63,7 @@ def refuse_if_changed(session: Session, file: ModelFile, extractors: list[Extrac
         if not _agree(about["answers"].get(str(position), []), extractor.identity.answer)
     ]
     if about["probe"] and not _agree(about["answers"]["model"], ask_model(model, _shape(*about["probe"]))):
-        differing.append(f"what {about['classifier']} computes")
+        differing.append(f"what {about['classifier'] or about['system']} computes")
     now = gathered([*_of_features(session, extractors), *_of_classifiers(session, about["plugin_classifiers"])])
     if names := changed(about["ingredients"], now) or differing:
         raise InputError(
@@ -77,7 +80,8 @@ def _of_features(session: Session, extractors: Sequence[Extractor]) -> Iterator[
 def _of_classifiers(session: Session, names: list[str]) -> Iterator[Ingredient]:
     """Their code, and what it has read in this process. What only fitting needs may be gone by now."""
     sources: set[Path] = set()
-    for cls in filter(None, map(session.registry.classes[Classifier].get, names)):
+    classes = session.registry.classes[System] | session.registry.classes[Classifier]
+    for cls in filter(None, map(classes.get, names)):
         code = session.keys.code.code_of(cls, True).outside
         sources.update(code)
         yield from code_of(code)
@@ -91,8 +95,8 @@ def _plugin_classifiers(session: Session, component: Component) -> Iterator[str]
             yield session.registry.name_of(inner)
 
 
-def _shape(names: list[str], width: int, frame_width: int, task: TaskKind) -> Shape:
-    return Shape(tuple(names), width, frame_width, task)
+def _shape(names: list[str], width: int, frame_width: int, task: TaskKind, audio: bool) -> Shape:
+    return Shape(tuple(names), width, frame_width, task, audio)
 
 
 def _agree(stored: Sequence[Any], answer: Answer) -> bool:

@@ -5,20 +5,22 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from serbench.benchmark.definition import Benchmark
-from serbench.errors import RunError, summary
+from serbench.errors import InputError, RunError, summary
 from serbench.execution.executor import Crash
 from serbench.execution.ingredients import changed, gathered, have_changed
 from serbench.execution.probing import Answer
 from serbench.execution.session import Session
 from serbench.features.feature_store import FeatureStore
 from serbench.features.reading import FeatureReader
+from serbench.fitting.archive import model_bytes
 from serbench.fitting.job import Failure, FitJob, chosen_by
 from serbench.fitting.learners import shape_of
-from serbench.fitting.pending import features_for, fit_job
+from serbench.fitting.pending import features_for, fit_job, uses_gpu
 from serbench.fitting.probe import Shape, ask_model
 from serbench.models.choosing import Combination
-from serbench.models.file import described, model_bytes
+from serbench.models.file import described
 from serbench.models.seal import if_repeated, seal
+from serbench.models.windows import default_windows
 from serbench.planning.grid import Fit
 from serbench.studies.prepare import prepare_whole_fit
 from serbench.studies.record import fit_ingredients, target_ingredients, versions
@@ -42,6 +44,9 @@ class TrainJob:
     def weight(self) -> float:
         return 1
 
+    def status(self) -> str:
+        return self.fitting.status()
+
     def __call__(self) -> Trained:
         job = self.fitting
         try:
@@ -60,9 +65,10 @@ class TrainJob:
 def train_model(session: Session, benchmark: Benchmark, combination: Combination, record: dict[str, Any]) -> bytes:
     fit, features = _extracted(session, benchmark, combination.experiment)
     shape = None
-    if not fit.learner.identity.is_built_in:
-        shape = shape_of(session, fit.learner.extractors, fit.names, fit.fold.train.labels.task)
-    ((_, trained),) = session.executor.run("Fitting", [TrainJob(fit_job(session, features, {fit: {}}), shape)])
+    if not fit.learner.identity.is_built_in and not fit.learner.interpreter:
+        shape = shape_of(session, fit.learner.feed, fit.names, fit.fold.train.labels.task)
+    job = TrainJob(fit_job(session, features, {fit: {}}), shape)
+    ((_, trained),) = session.executor.run("Fitting", [job], alone=uses_gpu(fit.learner))
     if isinstance(trained, Crash):
         raise RunError(f"{combination.entry.system} {trained.reason}")
     scores: dict[str, float | None] = {
@@ -80,6 +86,11 @@ def train_model(session: Session, benchmark: Benchmark, combination: Combination
 
 def _extracted(session: Session, benchmark: Benchmark, experiment: str) -> tuple[Fit, FeatureStore]:
     fit = prepare_whole_fit(session, benchmark, {})
+    if any(extractor.identity.contents.has_objects for extractor in fit.learner.extractors):
+        raise InputError(
+            "a saved model has to make its features again, and so cannot get them from an object in a Python program."
+            " Put its class in a plugin file, and run the benchmark with that."
+        )
     features = features_for(session, {fit: {}})
     features.extract()
     if rejected := rejected_clips(session, features, [(experiment, fit)]):
@@ -87,14 +98,14 @@ def _extracted(session: Session, benchmark: Benchmark, experiment: str) -> tuple
         features = features_for(session, {fit: {}})
         features.extract()
     features.note_warnings()
-    if reason := features.failure(fit.learner.extractors, fit.train.needed):
+    if fit.train and (reason := features.failure(fit.learner.extractors, fit.train.needed)):
         raise RunError(reason)
     return fit, features
 
 
 def _why_unscored(session: Session, fit: Fit, record: dict[str, Any]) -> str | None:
     """Why this is not the model that the run scored, or may not be."""
-    clips = fit.train.subset.clips
+    clips = fit.fold.train.clips
     corpora = [
         manifest.name
         for manifest in clips.manifests
@@ -110,13 +121,13 @@ def _why_unscored(session: Session, fit: Fit, record: dict[str, Any]) -> str | N
 
 
 def _about(session: Session, benchmark: Benchmark, combination: Combination, fit: Fit) -> dict[str, Any]:
-    (experiment,), clips = benchmark.experiments, fit.train.subset.clips
-    features = [extractor.configured for extractor in fit.learner.vector_extractors]
+    (experiment,), clips = benchmark.experiments, fit.fold.train.clips
+    (entry,), feed = experiment.entries, fit.learner.feed
     return {
         "trained": datetime.now().astimezone().isoformat(timespec="seconds"),
         "experiment": experiment.name,
         "corpora": {manifest.name: manifest.fingerprint for manifest in clips.manifests},
-        "synthetic": any(manifest.about.synthetic for manifest in clips.manifests),
+        "synthetic": fit.train is not None and any(manifest.about.synthetic for manifest in clips.manifests),
         "clips": len(clips),
         "target": experiment.target.written,
         "target_notes": clips.task.scale_notes(len(clips.manifests)),
@@ -124,11 +135,14 @@ def _about(session: Session, benchmark: Benchmark, combination: Combination, fit
         "train": combination.entry.train,
         "system": combination.entry.system,
         "feature_names": combination.entry.features,
-        "features": [{each.spec.name: each.spec.options | each.component.pinned_options()} for each in features],
+        "features": [features.written for features in entry.features],
+        "whole_system": None if entry.features else entry.learner.written,
         "defaults": session.registry.defaults_in_use,
-        "frames": fit.learner.gets_frames,
+        "frames": feed.frames is not None,
+        "audio": feed.audio,
+        **default_windows(clips.table["seconds"].to_numpy()),
         "classifier": combination.entry.classifier,
-        "normalize": experiment.normalize,
+        "normalize": experiment.normalize if entry.features else "none",
         "metric": combination.metric.name,
         "data": str(benchmark.data),
         "plugins": [path.name for path in benchmark.plugins],

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,15 @@ class Stack:
 
     def __len__(self) -> int:
         return sum(len(rows) for _, rows in self.parts)
+
+    @property
+    def clip_rows(self) -> np.ndarray:
+        """For each of its rows, that of its clip among the experiment's."""
+        return np.resize(self.subset.rows, len(self))
+
+    @cached_property
+    def seconds(self) -> float:
+        return float(self.subset.clips.table["seconds"].to_numpy()[self.clip_rows].sum())
 
     @property
     def needed(self) -> tuple[CorpusRows, ...]:

@@ -1,12 +1,18 @@
 """An entry of an experiment, with the keys of all that its results depend on."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from serbench.components.answers import Interpreter
 from serbench.components.configured import Configured
+from serbench.components.system import System
 from serbench.execution.cache.digests import digest
 from serbench.execution.identities import Identity
+from serbench.tasks.stored import Predicted
 
 
 @dataclass(frozen=True)
@@ -25,30 +31,62 @@ class Extractor:
     def configured(self) -> Configured[Any]:
         return self.identity.configured
 
+    @property
+    def activity(self) -> str:
+        """For its progress bar."""
+        if self.configured.spec.part == "answers":
+            return f"Running {self.configured.label}"
+        return f"Extracting {self.configured.label}" + (" frames" if self.frames else "")
+
+
+class Feed(NamedTuple):
+    """What a learner is fed: concatenated `vectors`, `frames`, or `audio`."""
+
+    vectors: tuple[Extractor, ...] = ()
+    frames: Extractor | None = None
+    audio: bool = False
+
+    @property
+    def extractors(self) -> tuple[Extractor, ...]:
+        return (*self.vectors, self.frames) if self.frames else self.vectors
+
+
+class ImportedAnswers(NamedTuple):
+    """For one test condition and level, with a row for each of an experiment's clips. Those `given` have an answer."""
+
+    predicted: Predicted
+    given: np.ndarray
+
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """A classifier, what it is fed, and the metric that it may tune itself for."""
+    """A classifier or a system, what it is fed, and the metric that it may tune itself for.
+
+    A system that needs no training has an `interpreter` of its answers. They may be `imported`, by condition and SNR.
+    """
 
     identity: Identity
-    extractors: tuple[Extractor, ...]
+    feed: Feed
     metric: str
     seed: int
     keep_scores: bool
+    interpreter: Interpreter | None = None
+    imported: Mapping[tuple[str, float | None], ImportedAnswers] | None = None
 
     @cached_property
     def key(self) -> str:
         extractors = (extractor.key for extractor in self.extractors)
-        return digest(self.identity.key, self.metric, self.seed, self.keep_scores, *extractors)
+        interpreter = self.interpreter and asdict(self.interpreter)
+        return digest(self.identity.key, self.metric, self.seed, self.keep_scores, interpreter, *extractors)
 
     @property
     def configured(self) -> Configured[Any]:
         return self.identity.configured
 
     @property
-    def vector_extractors(self) -> list[Extractor]:
-        return [extractor for extractor in self.extractors if not extractor.frames]
+    def extractors(self) -> tuple[Extractor, ...]:
+        return self.feed.extractors
 
     @property
-    def gets_frames(self) -> bool:
-        return any(extractor.frames for extractor in self.extractors)
+    def is_whole_system(self) -> bool:
+        return isinstance(self.configured.component, System)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from serbench.reporting.figures import Figure, HeatMap, Panel, ResponseCurves, Scatter
 from serbench.reporting.table import Table, counts, intervals, labels, numbers, p_values, verdicts
-from serbench.reporting.wording import breakdown_notes, capitalised, figure_title, system_name
+from serbench.reporting.wording import breakdown_notes, capitalised, figure_title, marks, system_name
 from serbench.results.agreement import responses
 from serbench.results.answers import rows_of_cells
 from serbench.results.boards import Board
@@ -43,7 +43,8 @@ def detail_figures(board: Board) -> Figures:
 
 def _leader_title(board: Board, test: str) -> str:
     leader = board.entries[0]
-    return f"{figure_title(board)}, tested on {test}\n{system_name(leader)}, trained on {leader.train}"
+    words = [system_name(leader), leader.train and f"trained on {leader.train}", marks(board, leader)]
+    return f"{figure_title(board)}, tested on {test}\n{', '.join(filter(None, words))}"
 
 
 def _confusion(board: Board, test: str, shares: pd.DataFrame) -> Table:
@@ -85,13 +86,14 @@ def _breakdown(column: str, breakdown: Breakdown) -> Table:
 def _scatter_plots(board: Board) -> Figures:
     """The leader's, for each rating in the first test condition."""
     for rating in board.task.targets if board.ran else ():
-        cells = board.cells_of(board.entries[0], test=board.tests[0], target=rating)
+        test = board.cells_of(board.entries[0])[0]["test"]
+        cells = board.cells_of(board.entries[0], test=test, target=rating)
         rows = rows_of_cells(board.run.folder / PREDICTIONS, [cell["number"] for cell in cells])
         truth, predicted = board.task.restored(rows)
         shown = np.random.default_rng(0).permutation(len(predicted))[:MOST_POINTS]
         score = f"{board.metric.title} {mean_of(cells):.3f}"
         sample = f", {len(shown):,} of {len(predicted):,} predictions" if len(shown) < len(predicted) else ""
-        title = f"{_leader_title(board, board.tests[0])}\n{score}{sample}"
+        title = f"{_leader_title(board, test)}\n{score}{sample}"
         yield ("scatter", rating), Scatter(title, rating, truth.values[shown, 0].tolist(), predicted[shown, 0].tolist())
 
 

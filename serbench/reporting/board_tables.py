@@ -8,11 +8,12 @@ import pandas as pd
 
 from serbench.reporting.columns import entries_of, entry_columns, heat_range, scale_of, score_columns, shared_by
 from serbench.reporting.figures import OKABE_ITO, Curve, HeatMap, SnrCurves
-from serbench.reporting.table import Column, Emphasis, Table, counts, intervals, labels, numbers, p_values
-from serbench.reporting.wording import figure_title, metric_heading
+from serbench.reporting.table import FAILED, Column, Emphasis, Table, counts, intervals, labels, numbers, p_values
+from serbench.reporting.wording import figure_title, marks, metric_heading
 from serbench.results.agreement import agreement
 from serbench.results.boards import Board
-from serbench.results.entries import short_names, telling_apart
+from serbench.results.corpus_comparison import NOT_RUN
+from serbench.results.entries import Entry, short_names, telling_apart
 from serbench.results.training_sets import BEST_CASE, against_largest, best_case
 
 MOST_HEAT_ROWS = 30
@@ -36,7 +37,7 @@ def main_tables(board: Board) -> Iterator[Table]:
     for position, test in enumerate(board.ladders):
         table = _by_snr(board, test)
         yield table if position < TERMINAL_LADDERS else replace(table, terminal_rows=0)
-    if len({entry.train for entry in board.entries}) > 1:
+    if len({entry.train for entry in board.entries} - {""}) > 1:
         yield _significance(board)
     if not (pairs := agreement(board)).empty:
         yield _agreement(pairs)
@@ -65,7 +66,15 @@ def _leaderboard(board: Board) -> Table:
     return Table(
         ("leaderboard",),
         "",
-        [_ranks(ranking), *names, score, interval, p_values("p_leader", ranking["p_leader"]).as_detail(), *beside],
+        [
+            _ranks(ranking),
+            *names,
+            *_marks(board, entries),
+            score,
+            interval,
+            p_values("p_leader", ranking["p_leader"]).as_detail(),
+            *beside,
+        ],
         shared_by(entries),
         notes=[*([TIED] if ranking["tied"].any() else []), *_tuning_notes(board)],
         emphasis=emphasis,
@@ -73,10 +82,25 @@ def _leaderboard(board: Board) -> Table:
     )
 
 
+def _marks(board: Board, entries: list[Entry]) -> list[Column]:
+    """A column of doubts, if any entry has one. It goes wherever the scores do."""
+    words = [marks(board, entry) if entry in board.cells_by_entry else "" for entry in entries]
+    return [labels("note", words)] if any(words) else []
+
+
+def _score_columns(board: Board, scores: pd.DataFrame, with_mean: bool) -> list[Column]:
+    """With their entries' names and marks."""
+    entries = entries_of(scores)
+    is_partial = [entry in board.cells_by_entry and board.is_partial(entry) for entry in entries]
+    blanks = [NOT_RUN if partial else FAILED for partial in is_partial]
+    columns = [column.with_blanks(blanks) for column in score_columns(scores, board.metric, with_mean)]
+    return [*entry_columns(entries), *_marks(board, entries), *columns]
+
+
 def _ranks(ranking: pd.DataFrame) -> Column:
     ranks, tied = ranking["rank"].astype("Int64"), ranking["tied"]
     texts = [
-        "-" if pd.isna(rank) else f"={rank}" if is_tied else str(rank)
+        ("=" if is_tied else "") + ("-" if pd.isna(rank) else str(rank))
         for rank, is_tied in zip(ranks, tied.fillna(False), strict=True)
     ]
     return Column("rank", texts, {"rank": ranks.tolist(), "tied": tied.tolist()}, short="#")
@@ -93,7 +117,7 @@ def _side_by_side(board: Board, word: str, phrase: str, scores: pd.DataFrame) ->
     return Table(
         (f"{board.metric.name}_by_{word}",),
         f"{metric_heading(board.metric)} {phrase}",
-        [*entry_columns(board.entries), *score_columns(scores, board.metric, with_mean=False)],
+        _score_columns(board, scores, with_mean=False),
         shared_by(board.entries),
     )
 
@@ -115,7 +139,7 @@ def _by_condition(board: Board) -> Table:
     return Table(
         (metric.file_word or f"{metric.name}_by_condition",),
         f"{metric_heading(metric)} by test condition{averaged}",
-        [*entry_columns(entries), *score_columns(scores, metric, with_mean=True)],
+        _score_columns(board, scores, with_mean=True),
         shared_by(entries),
         emphasis={row: "aside" for row, entry in enumerate(entries) if entry.train == BEST_CASE},
         heat=heat,
@@ -125,8 +149,9 @@ def _by_condition(board: Board) -> Table:
 
 def _condition_map(board: Board, scores: pd.DataFrame, heat: tuple[float, float]) -> HeatMap:
     """The leading system's training sets; or every entry, if each system has only one."""
+    whole = [entry for entry in board.entries if not board.is_partial(entry)] or board.entries
     of_leader = scores[[entry.system == board.entries[0].system for entry in entries_of(scores)]]
-    shown = (of_leader if len(of_leader) > 1 else scores.loc[board.entries]).head(MOST_HEAT_ROWS)
+    shown = (of_leader if len(of_leader) > 1 else scores.loc[whole]).head(MOST_HEAT_ROWS)
     shown = scale_of(board.metric) * pd.concat([shown, shown.mean(axis=1, skipna=False).rename("mean")], axis=1)
     title = f"{figure_title(board)}\n{metric_heading(board.metric)}"
     form = "{:.1f}" if board.metric.in_per_cent else "{:.2f}"
@@ -136,7 +161,9 @@ def _condition_map(board: Board, scores: pd.DataFrame, heat: tuple[float, float]
 def _by_snr(board: Board, test: str) -> Table:
     metric, scores = board.metric, _leading_systems_first(board, board.by_snr(test))
     entries = entries_of(scores)
-    *levels, mean = score_columns(scores.rename(columns="{:g} dB".format), metric, with_mean=True)
+    columns = _score_columns(board, scores.rename(columns="{:g} dB".format), with_mean=True)
+    names = [column for column in columns if column.is_label]
+    *levels, mean = columns[len(names) :]
     in_terminal = np.linspace(0, len(levels) - 1, TERMINAL_LEVELS).round()
     levels = [column.as_detail(position not in in_terminal) for position, column in enumerate(levels)]
     drawn = scale_of(metric) * scores.dropna(how="all")
@@ -144,7 +171,7 @@ def _by_snr(board: Board, test: str) -> Table:
     return Table(
         (f"{metric.file_word or metric.name}_by_snr", test),
         f"{metric_heading(metric)} on {test} by SNR, with the mean of all {len(levels)} levels",
-        [*entry_columns(entries), *levels, mean],
+        [*names, *levels, mean],
         shared_by(entries),
         figure=SnrCurves(title, metric_heading(metric), list(drawn), _curves(board, drawn)) if len(drawn) else None,
     )

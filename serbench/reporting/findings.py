@@ -33,8 +33,10 @@ def _sentences(comparison: CorpusComparison) -> Iterator[str]:
     within = [board for board in comparison.boards if not board.is_transfer]
     boards = within if comparison.is_matrix and within else comparison.boards
     for board in boards[:MOST_BOARDS]:
-        if board.ran:
+        if board.ranked:
             yield " ".join([_leader(board), *_ties(board), *_conditions(board), *cautions(board)])
+        elif board.ran:
+            yield f"{_where(board)}, no entry can be ranked."
         else:
             yield f"{_where(board)}, no entry completed all its cells."
     yield from comparison_handicaps(comparison)
@@ -43,8 +45,10 @@ def _sentences(comparison: CorpusComparison) -> Iterator[str]:
 def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:
     ranks = comparison.mean_ranks["mean_rank"].dropna().tolist()
     where, leader = corpus_title("the corpora", comparison.synthetic), comparison.entries[0]
-    if failed := [_name(entry) for entry in comparison.entries[len(ranks) :]]:
-        yield f"Not ranked across {where}, for having failed on some: {some_of(failed, MOST_NAMED, '; ')}."
+    for has_failed, reason in ((True, "having failed on some"), (False, "having no comparable score on some")):
+        unranked = comparison.entries[len(ranks) :]
+        if names := [_name(entry) for entry in unranked if comparison.has_failed(entry) == has_failed]:
+            yield f"Not ranked across {where}, for {reason}: {some_of(names, MOST_NAMED, '; ')}."
     if len(ranks) > 1:
         verb = "shares" if ranks[1] == ranks[0] else "has"
         yield f"Across {where}, {_name(leader)} {verb} the best mean rank: {ranks[0]:.2f} of {len(ranks)}."
@@ -63,12 +67,12 @@ def _where(board: Board) -> str:
 
 def _name(entry: Entry) -> str:
     name = system_name(entry, " with ")
-    return name if entry.train == "clean" else f"{name} trained on {entry.train}"
+    return f"{name} trained on {entry.train}" if entry.is_augmented else name
 
 
 def _leader(board: Board) -> str:
     best, metric = board.ranking.iloc[0], board.metric
-    verb = "leads with" if len(board.entries) > 1 else "reaches"
+    verb = "leads with" if len(board.ranked) > 1 else "reaches"
     if pd.isna(best["score_low"]):
         spread = "no interval: fewer than three speakers"
     else:
@@ -76,7 +80,7 @@ def _leader(board: Board) -> str:
     if metric.has_chance:
         spread += f"; chance is {board.chance:.3f}"
     article = "an" if metric.title[0] in "aFM" else "a"
-    if len(board.cells) > len(board.entries):
+    if len(board.cells_of(board.entries[0])) > 1:
         article = "a mean"
     target = "" if board.task.name == "emotion" else f" for {board.task.name}"
     score = f"{article} {metric.title} of {best['score']:.3f}{target} ({spread})"
@@ -87,8 +91,9 @@ def _ties(board: Board) -> Iterator[str]:
     verdicts = {entry: tied for entry, tied in zip(board.entries, board.ranking["tied"], strict=True) if pd.notna(tied)}
     if tied := [_name(entry) for entry, is_tied in verdicts.items() if is_tied]:
         yield f"It cannot be told apart from {some_of(tied, MOST_NAMED, '; ')}."
-    elif verdicts:
-        yield "It is significantly ahead of every other entry that ran."
+    elif verdicts and len(board.ranked) > 1:
+        others = "entry that ran" if board.ranked == board.ran else "ranked entry"
+        yield f"It is significantly ahead of every other {others}."
 
 
 def _conditions(board: Board) -> Iterator[str]:
@@ -101,7 +106,7 @@ def _conditions(board: Board) -> Iterator[str]:
         worst = min((test for test in scores if test != base), key=lambda test: metric.sign * scores[test])
         yield f"Testing on {worst} in place of {base} {_cost(metric, scores[base], scores[worst])}."
     plain = board.scores.get(leader._replace(train="clean"))
-    if leader.train != "clean" and plain is not None and pd.notna(plain):
+    if leader.is_augmented and plain is not None and pd.notna(plain):
         yield f"Training on clean speech alone {_cost(metric, board.scores[leader], plain)}."
 
 

@@ -80,7 +80,7 @@ def _cells(results: Results) -> Table:
         intervals(("score_low", "score_high"), scores["score_low"], scores["score_high"]),
         counts("n", scores["n"], "clips"),
     ]
-    for flag in ("speakers_shared", "synthetic"):
+    for flag in ("speakers_shared", "synthetic", "contaminated", "unaudited"):
         if scores[flag].any():
             columns.append(verdicts(flag, scores[flag], flag.replace("_", " ")))
     title = "Every cell" if len(scores) == len(results.scores) else f"The first {MOST_CELLS:,} cells of scores.csv"

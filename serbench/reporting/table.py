@@ -35,6 +35,11 @@ class Column:
     def values(self) -> Sequence[Any]:
         return next(iter(self.data.values()))
 
+    def with_blanks(self, blanks: Sequence[str]) -> "Column":
+        """With each row's own word for a score that it lacks."""
+        texts = [blank if text == FAILED else text for text, blank in zip(self.texts, blanks, strict=True)]
+        return replace(self, texts=texts)
+
     def as_detail(self, is_detail: bool = True) -> "Column":
         return replace(self, is_detail=is_detail)
 

@@ -31,12 +31,12 @@ def board_title(board: Board) -> str:
 
 def figure_title(board: Board) -> str:
     """With its cautions, since a figure will travel alone."""
-    marks = []
+    words = []
     if board.setting.speakers_shared:
-        marks.append("speakers shared")
+        words.append("speakers shared")
     if board.setting.normalize != "none":
-        marks.append(f"normalised by {board.setting.normalize}")
-    return f"{board_title(board)} ({', '.join(marks)})" if marks else board_title(board)
+        words.append(f"normalised by {board.setting.normalize}")
+    return f"{board_title(board)} ({', '.join(words)})" if words else board_title(board)
 
 
 def board_facts(board: Board) -> list[str]:
@@ -81,8 +81,30 @@ def cautions(board: Board) -> list[str]:
 
 
 def handicaps(board: Board) -> list[str]:
-    """What holds its scores down, whatever the entry."""
-    return [untrained_caution(folds) for folds in board.untrained]
+    """What holds its scores down, or puts one system's in doubt."""
+    found = [untrained_caution(folds) for folds in board.untrained]
+    for system, names in board.unanswered.items():
+        found.append(f"{system} never answers {', '.join(names)}, which counts against it.")
+    for entry in {entry.system: entry for entry in board.entries}.values():
+        if board.is_contaminated(entry):
+            found.append(f"{entry.system} was trained on this corpus, so it is not ranked.")
+        if board.is_unaudited(entry):
+            found.append(f"{entry.system} is unaudited: its predictions were made elsewhere, on unknown folds.")
+        if board.is_partial(entry):
+            found.append(f"{entry.system} lacks some test conditions, so it is not ranked. It is tested on the rest.")
+    return found
+
+
+def marks(board: Board, entry: Entry) -> str:
+    """Those doubts, in a few words for its row."""
+    found = []
+    if board.is_contaminated(entry):
+        found.append("contaminated")
+    if board.is_unaudited(entry):
+        found.append("unaudited")
+    if board.is_partial(entry):
+        found.append("partial")
+    return ", ".join(found)
 
 
 def comparison_handicaps(comparison: CorpusComparison) -> list[str]:

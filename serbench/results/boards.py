@@ -1,5 +1,6 @@
 """Leaderboards: the cells of an experiment that may be compared with each other."""
 
+import html
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from serbench.results.answers import rows_of_cells
 from serbench.results.breakdowns import Breakdowns
 from serbench.results.columns import PREDICTIONS
 from serbench.results.corrections import against_leader
-from serbench.results.entries import Cell, Entry, by_test, index_of, mean_of, mean_over, short_names
+from serbench.results.entries import Cell, Entry, by_test, condition_of, index_of, mean_of, mean_over, short_names
 from serbench.results.run_folder import RunFolder
 from serbench.results.totals import CellTotals
 from serbench.tasks.estimates import ALPHA, Estimate
@@ -34,7 +35,7 @@ class Setting(NamedTuple):
     speakers_shared: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Board:
     """The `cells` of one experiment, split and pair of corpora.
 
@@ -46,6 +47,13 @@ class Board:
     cells: list[Cell]
     comparable: list[Cell]
     run: RunFolder
+
+    def __repr__(self) -> str:
+        return f"Board({', '.join(self.setting[:4])})"
+
+    def _repr_html_(self) -> str:
+        ranking = self.ranking.droplevel(["features", "classifier"])
+        return f"<p>{html.escape(repr(self))}</p>{ranking.to_html(float_format='{:.3f}'.format, na_rep='')}"
 
     @property
     def experiment(self) -> dict[str, Any]:
@@ -76,9 +84,18 @@ class Board:
     @property
     def untrained(self) -> list[dict[str, int]]:
         """By class, how many folds test it and have none of it to train on."""
+        return [found["folds"] for found in self._recorded("untrained")]
+
+    @property
+    def unanswered(self) -> dict[str, list[str]]:
+        """By system, the names that an untrained one never gave."""
+        return {found["system"]: found["names"] for found in self._recorded("unanswered")}
+
+    def _recorded(self, section: str) -> list[dict[str, Any]]:
         keys = ("experiment", "split", "train_corpus", "test_corpus")
-        found = self.run.record["untrained"]
-        return [each["folds"] for each in found if all(each[key] == getattr(self.setting, key) for key in keys)]
+        return [
+            each for each in self.run.record[section] if all(each[key] == getattr(self.setting, key) for key in keys)
+        ]
 
     @cached_property
     def tests(self) -> list[str]:
@@ -102,60 +119,98 @@ class Board:
 
     def cells_of(self, entry: Entry, **wanted: Any) -> list[Cell]:
         """Those with the `wanted` values in their columns."""
-        cells = self.cells_by_entry[entry]
+        cells = self.cells_by_entry.get(entry, [])
         return [cell for cell in cells if all(cell[column] == value for column, value in wanted.items())]
+
+    def is_partial(self, entry: Entry) -> bool:
+        """Whether it lacks some of the test conditions, as imported predictions may."""
+        return len(self.cells_by_entry[entry]) < self._most_cells
+
+    @cached_property
+    def _most_cells(self) -> int:
+        return len({condition_of(cell) for cell in self.cells}) * len(self.task.targets)
+
+    def is_contaminated(self, entry: Entry) -> bool:
+        """Whether it is known to have been trained on the tested corpus."""
+        return bool(self.cells_by_entry[entry][0]["contaminated"])
+
+    def is_unaudited(self, entry: Entry) -> bool:
+        return bool(self.cells_by_entry[entry][0]["unaudited"])
 
     @cached_property
     def scores(self) -> dict[Entry, float]:
-        """The ranked metric, averaged over the test conditions and the ratings."""
+        """The ranked metric, averaged over the entry's test conditions and the ratings."""
         return {entry: mean_of(cells) for entry, cells in self.cells_by_entry.items()}
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        """Best first, and failures last."""
-        ran = [entry for entry, score in self.scores.items() if not math.isnan(score)]
-        ran.sort(key=lambda entry: -self.metric.sign * round(self.scores[entry], 12))
-        return ran + [entry for entry, score in self.scores.items() if math.isnan(score)]
-
-    @property
     def ran(self) -> list[Entry]:
-        """The entries that completed all their cells, best first."""
-        return [entry for entry in self.entries if not math.isnan(self.scores[entry])]
+        """The entries that completed all their cells: the `ranked` ones, and then those apart, each best first."""
+
+        def place(entry: Entry) -> tuple[bool, bool, float]:
+            score = round(self.scores[entry], 12)
+            return self.is_contaminated(entry), self.is_partial(entry), -self.metric.sign * score
+
+        return sorted((entry for entry, score in self.scores.items() if not math.isnan(score)), key=place)
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        """Those whose scores can be compared, best first."""
+        return [entry for entry in self.ran if not self.is_contaminated(entry) and not self.is_partial(entry)]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Those that `ran`, and then the failures."""
+        return self.ran + [entry for entry, score in self.scores.items() if math.isnan(score)]
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
         """By entry, best first: its `rank`, each metric's mean, and the ranked one as `score`, with its interval.
 
-        `tied` says whether the entry cannot be told apart from the leader, going by the corrected `p_leader`.
+        `tied` says whether the entry cannot be told apart from the leader, going by the corrected `p_leader`. A
+        partial entry has no rank, and is tested over the conditions that it has. A contaminated one has neither.
         """
         means = {
             name: [mean_of(self.cells_by_entry[entry], name) for entry in self.entries] for name in self.task.metrics
         }
-        estimates = [estimate for entry in self.ran if (estimate := self.estimate(entry))]
-        tests = np.full((len(self.entries), 3), math.nan)
-        if estimates:
-            leader, *others = estimates
-            tests[: len(estimates), :2] = [estimate.interval() for estimate in estimates]
-            tests[1 : len(estimates), 2] = against_leader([(leader - other).p_value for other in others])
-        low, high, p_values = tests.T
+        estimates = {entry: estimate for entry in self.ran if (estimate := self.estimate(entry))}
+        low, high = np.full((2, len(self.entries)), math.nan)
+        for row, estimate in enumerate(estimates.values()):
+            low[row], high[row] = estimate.interval()
+        against = self._p_against_leader(estimates)
+        p_values = [against.get(entry, math.nan) for entry in self.entries]
         scores = pd.Series(means[self.metric.name])
+        ranks = scores[: len(self.ranked)].round(12).rank(method="min", ascending=self.metric.lower_is_better)
         columns = {
             "score": scores,
             "score_low": low,
             "score_high": high,
             "p_leader": p_values,
             "tied": pd.array([None if math.isnan(p) else p >= ALPHA for p in p_values], "boolean"),
-            "rank": scores.round(12).rank(method="min", ascending=self.metric.lower_is_better),
+            "rank": ranks.reindex(scores.index),
         }
         return pd.DataFrame(means | columns).set_axis(index_of(self.entries))
+
+    def _p_against_leader(self, estimates: dict[Entry, Estimate]) -> dict[Entry, float]:
+        if not self.ranked:
+            return {}
+        leader, p_values = self.ranked[0], {}
+        for entry, estimate in estimates.items():
+            if entry == leader or self.is_contaminated(entry):
+                continue
+            conditions = {condition_of(cell) for cell in self.cells_by_entry[entry]}
+            alike = [cell for cell in self.cells_by_entry[leader] if condition_of(cell) in conditions]
+            leading = self._mean(alike, self.metric) if self.is_partial(entry) else estimates[leader]
+            p_values[entry] = (leading - estimate).p_value
+        return dict(zip(p_values, against_leader(list(p_values.values())), strict=True))
 
     def estimate(self, entry: Entry, metric: Metric | None = None, **wanted: Any) -> Estimate | None:
         """An entry's mean score over its cells, or over the `wanted` ones. None if any of them failed."""
         cells = self.cells_of(entry, **wanted)
-        if not self.totals_of(cells):
-            return None
+        return self._mean(cells, metric or self.metric) if self.totals_of(cells) else None
+
+    def _mean(self, cells: list[Cell], metric: Metric) -> Estimate:
         by_condition = [
-            Estimate.mean([totals.estimate(metric or self.metric) for totals in self.totals_of(alike)])
+            Estimate.mean([totals.estimate(metric) for totals in self.totals_of(alike)])
             for alike in by_test(cells).values()
         ]
         return Estimate.mean(by_condition)
@@ -172,13 +227,19 @@ class Board:
         return next((self.run.totals[cell["number"]] for cell in self.cells if cell["status"] == "ok"), None)
 
     def by(self, column: str, values: Sequence[Any], **wanted: Any) -> pd.DataFrame:
-        """Entries, in the order of the benchmark file, by these values of a column: their mean scores."""
-        rows = []
-        for entry in self.cells_by_entry:
-            alike = defaultdict(list)
+        """Entries, in the order of the benchmark file, by these values of a column: their mean scores.
+
+        A mean is NaN if the entry lacks any of the cells that others have in it.
+        """
+        grouped: list[dict[Any, list[Cell]]] = [defaultdict(list) for _ in self.cells_by_entry]
+        for entry, alike in zip(self.cells_by_entry, grouped, strict=True):
             for cell in self.cells_of(entry, **wanted):
                 alike[cell[column]].append(cell)
-            rows.append([mean_of(alike[value]) for value in values])
+        most = {value: max(len(alike[value]) for alike in grouped) for value in values}
+        rows = [
+            [mean_of(alike[value]) if len(alike[value]) == most[value] else math.nan for value in values]
+            for alike in grouped
+        ]
         return pd.DataFrame(rows, index_of(list(self.cells_by_entry)), values)
 
     @property
@@ -216,7 +277,7 @@ class Board:
 
     def breakdowns(self, most: int | None = None) -> Breakdowns | None:
         """Scores by emotion, speaker or manifest column for the `most` best entries, pooled over their tests."""
-        if not (entries := self.ran[:most]):
+        if not (entries := (self.ranked or self.ran)[:most]):
             return None
         numbers = {
             name: [[cell["number"] for cell in self.cells_of(entry, target=target)] for target in self.task.targets]

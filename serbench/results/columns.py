@@ -35,6 +35,8 @@ SCORE_COLUMNS = (
     "chance",
     "train_patterns",
     "synthetic",
+    "contaminated",
+    "unaudited",
     "tuned",
     "metric",
     "score",

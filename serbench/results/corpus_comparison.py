@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from serbench.results.boards import Board
-from serbench.results.entries import Entry, index_of, mean_of
+from serbench.results.entries import Entry, condition_of, index_of, mean_of
 from serbench.tasks.metric import Metric
 
 NOT_RUN = "not run"
@@ -38,10 +38,18 @@ class CorpusComparison:
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        """Entries by the cells of every board."""
-        entries = list(self.boards[0].cells_by_entry)
-        rows = [[cell["score"] for board in self.boards for cell in board.cells_of(entry)] for entry in entries]
-        return pd.DataFrame(rows, index_of(entries))
+        """Entries by the cells of every board. A score that is not ranked on its board is NaN."""
+        rows: dict[Entry, dict[tuple[object, ...], float]] = defaultdict(dict)
+        for position, board in enumerate(self.boards):
+            for cell in board.cells:
+                score = math.nan if cell["contaminated"] else cell["score"]
+                rows[Entry.of(cell)][position, condition_of(cell), cell["target"]] = score
+        columns = dict.fromkeys(column for row in rows.values() for column in row)
+        values = [[row.get(column, math.nan) for column in columns] for row in rows.values()]
+        return pd.DataFrame(values, index_of(list(rows)))
+
+    def has_failed(self, entry: Entry) -> bool:
+        return any(cell["status"] != "ok" for board in self.boards for cell in board.cells_of(entry))
 
     @property
     def cell_count(self) -> int:
@@ -49,7 +57,7 @@ class CorpusComparison:
 
     @cached_property
     def mean_ranks(self) -> pd.DataFrame:
-        """By entry, best first: its `mean_rank` and `mean_score` over all cells. One that failed any has neither."""
+        """By entry, best first: its `mean_rank` and `mean_score` over all cells. One that lacks any has neither."""
         whole = self._scores.dropna()
         ascending = self.metric.lower_is_better
         ranks = whole.round(12).rank(ascending=ascending).mean(axis=1)
@@ -63,7 +71,11 @@ class CorpusComparison:
 
     def leading(self, most: int) -> list[tuple[Entry, str]]:
         """The best entries, each in every test condition."""
-        return list(islice(product(self.entries, self.boards[0].tests), most))
+        every = product(self.entries, self.boards[0].tests)
+        tested = (
+            (entry, test) for entry, test in every if any(board.cells_of(entry, test=test) for board in self.boards)
+        )
+        return list(islice(tested, most))
 
     def matrix(self, entry: Entry, test: str) -> pd.DataFrame:
         """Training corpora by test corpora: the score in one test condition, averaged over its SNR levels.
@@ -72,7 +84,8 @@ class CorpusComparison:
         """
         scores: dict[str, dict[str, float]] = defaultdict(dict)
         for board in self.boards:
-            scores[board.setting.train_corpus][board.setting.test_corpus] = mean_of(board.cells_of(entry, test=test))
+            if cells := board.cells_of(entry, test=test):
+                scores[board.setting.train_corpus][board.setting.test_corpus] = mean_of(cells)
         tested = dict.fromkeys(board.setting.test_corpus for board in self.boards)
         columns = [*(name for name in scores if name in tested), *(name for name in tested if name not in scores)]
         rows = [[row.get(name, NOT_RUN) for name in columns] for row in scores.values()]
@@ -90,7 +103,7 @@ class CorpusComparison:
         scores = defaultdict(list)
         for board in self.boards:
             if board.is_transfer == is_transfer:
-                scores[board.setting.test_corpus].append(board.scores.get(entry, math.nan))
+                scores[board.setting.test_corpus].append(board.scores[entry] if entry in board.ranked else math.nan)
         return float(np.mean([np.mean(scores[corpus]) for corpus in self.tested_both_ways]))
 
 

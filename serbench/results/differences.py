@@ -30,6 +30,10 @@ class _Score:
         parts = [getattr(self.entry, field) for field in naming([self.entry])]
         if self.board.setting.normalize != "none":
             parts.append(f"by {self.board.setting.normalize}")
+        if self.board.is_contaminated(self.entry):
+            parts.append("trained on this corpus")
+        if self.board.is_unaudited(self.entry):
+            parts.append("unaudited")
         return ", ".join(parts)
 
     @property
@@ -93,7 +97,7 @@ def _pairs(ours: Board, theirs: Board) -> Iterator[_Pair]:
     entries = [(entry, entry) for entry in ours.cells_by_entry if entry in theirs.cells_by_entry]
     tests = [test for test in ours.tests if test in theirs.tests]
     for first, second in entries or [(ours.entries[0], theirs.entries[0])]:
-        for test in tests:
+        for test in (test for test in tests if ours.cells_of(first, test=test) and theirs.cells_of(second, test=test)):
             yield _Pair(_Score(ours, first, test), _Score(theirs, second, test))
 
 

@@ -12,7 +12,10 @@ Cell = dict[str, Any]
 
 
 class Entry(NamedTuple):
-    """A system and its training set. A whole system has no `features` or `classifier`."""
+    """A system and its training set. 
+
+    A whole system has no `features` or `classifier`, and an untrained one no `train`.
+    """
 
     system: str
     features: str
@@ -27,6 +30,16 @@ class Entry(NamedTuple):
     def is_plain_pair(self) -> bool:
         """Whether it goes by its features and its classifier, and has no name of its own."""
         return self.system == f"{self.features} + {self.classifier}"
+
+    @property
+    def is_augmented(self) -> bool:
+        """Whether its training set is worth naming."""
+        return self.train not in ("clean", "")
+
+
+def condition_of(cell: Cell) -> tuple[str, float | None]:
+    """Its test condition and level."""
+    return cell["test"], None if math.isnan(cell["snr_db"]) else cell["snr_db"]
 
 
 def index_of(entries: Sequence[Entry]) -> pd.MultiIndex:
@@ -43,14 +56,14 @@ def telling_apart(entries: Sequence[Entry]) -> list[str]:
 def naming(entries: Sequence[Entry]) -> list[str]:
     """The fields that say something about these entries."""
     fields = ["features", "classifier"] if all(entry.is_plain_pair for entry in entries) else ["system"]
-    if any(entry.train != "clean" for entry in entries):
+    if any(entry.is_augmented for entry in entries):
         fields.append("train")
     return fields
 
 
 def short_names(entries: Sequence[Entry]) -> list[str]:
     fields = telling_apart(entries)
-    return [", ".join(getattr(entry, field) for field in fields) for entry in entries]
+    return [", ".join(filter(None, (getattr(entry, field) for field in fields))) for entry in entries]
 
 
 def by_test(cells: Iterable[Cell]) -> dict[str, list[Cell]]:

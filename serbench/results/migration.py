@@ -18,10 +18,10 @@ _METRIC_OF_FORMAT_1 = Categories().default_metric.name
 
 def migrated_record(record: dict[str, Any]) -> dict[str, Any]:
     if record["format_version"] == 1:
-        record |= {"ingredients": None, "untrained": [], "targets": {}}  # not known
+        record |= {"ingredients": None, "untrained": [], "unanswered": [], "targets": {}}  # not known
         record["benchmark"]["defaults"] = _DEFAULTS_OF_FORMAT_1
         for experiment in record["benchmark"]["experiments"].values():
-            experiment |= {"target": "emotion", "metric": _METRIC_OF_FORMAT_1}
+            experiment |= {"target": "emotion", "metric": _METRIC_OF_FORMAT_1, "systems": []}
             for features in (features for group in experiment["features"] for features in group):
                 _pin_revision(features)
     return record
@@ -39,7 +39,7 @@ def migrated_scores(scores: pd.DataFrame, version: int) -> pd.DataFrame:
         return scores
     ranked = {f"score{end}": scores[_METRIC_OF_FORMAT_1 + end] for end in ("", "_low", "_high")}
     scores = _with_system_and_target(scores).assign(metric=_METRIC_OF_FORMAT_1, **ranked)
-    return scores.reindex(columns=list(SCORE_COLUMNS))
+    return scores.assign(contaminated=False, unaudited=False).reindex(columns=list(SCORE_COLUMNS))
 
 
 def migrated_predictions(predictions: pd.DataFrame, record: dict[str, Any]) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The files of a run folder, as tables."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -19,7 +20,9 @@ from serbench.tasks.kinds import METRICS
 
 
 class RunFolder:
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        if not isinstance(folder, str | os.PathLike):
+            raise InputError(f"a run is given by its folder's path, not by a {type(folder).__name__}")
         self.folder = Path(folder).absolute()
         try:
             self.record: dict[str, Any] = json.loads((self.folder / RECORD).read_bytes())
@@ -67,6 +70,10 @@ class RunFolder:
             if abs(totals[cell].estimate(METRICS[metric]).value - score) > 1e-6:
                 raise InputError(mismatch)
         return totals
+
+    def __fspath__(self) -> str:
+        """So that it can be given wherever a run folder is asked for."""
+        return str(self.folder)
 
     @property
     def notices(self) -> Notices:

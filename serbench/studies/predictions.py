@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -19,11 +20,15 @@ GROUP_ROWS = 500_000
 TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
-def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[str, str]:
-    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips.
+class Written(NamedTuple):
+    """What each tuned fit has `chosen`, by its key; and by cell, the names that an untrained system never gave."""
 
-    Returns what each tuned fit chose, by its key.
-    """
+    chosen: dict[str, str]
+    unanswered: dict[int, list[str]]
+
+
+def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> Written:
+    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips."""
     groups = list(_row_groups(cells))
     schema = _schema(groups)
     outcomes = _Outcomes(store, max((len(cell.folds) for cell in cells.values()), default=1))
@@ -34,7 +39,7 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[
             rows = len(columns["cell"])
             arrays = [_array(columns.get(field.name), field.type, rows) for field in schema]
             writer.write_table(pa.table(arrays, schema=schema), row_group_size=rows)
-    return outcomes.chosen
+    return Written(outcomes.chosen, {number: outcomes.unanswered(cell) for number, cell in cells.items()})
 
 
 class _Outcomes:
@@ -46,6 +51,10 @@ class _Outcomes:
         self._of_fit = lru_cache(most_folds)(lambda fit: read_outcomes(store, fit))
 
     def of(self, fold: FoldTest) -> Outcome:
+        if fold.imported:
+            labels, scores = fold.imported
+            assert scores is not None
+            return Outcome(labels, scores, "", fold.test.subset.clips.task.answered(scores))
         by_test = self._of_fit(fold.fit.key)
         if fold.test.key not in by_test:
             by_test.update(known_outcomes(self._store, fold.fit.key, [fold.test.key]))
@@ -53,6 +62,13 @@ class _Outcomes:
         if outcome.chosen:
             self.chosen[fold.fit.key] = outcome.chosen
         return outcome
+
+    def unanswered(self, cell: Cell) -> list[str]:
+        fit = cell.folds[0].fit
+        if not fit.learner.interpreter:
+            return []
+        answered = np.any([self.of(fold).answered for fold in cell.folds], axis=0)
+        return [name for name, is_answered in zip(fit.names, answered, strict=True) if not is_answered]
 
 
 def _row_groups(cells: dict[int, Cell]) -> Iterator[tuple[LabelledClips, dict[int, Cell]]]:
@@ -90,7 +106,7 @@ def _columns(clips: LabelledClips, cells: dict[int, Cell], outcomes: _Outcomes) 
     sizes = [len(fold.test) for fold in folds]
     cell_of_fold = np.repeat(np.arange(len(cells)), [len(cell.folds) for cell in cells.values()])
     cell = np.repeat(cell_of_fold, sizes)
-    clip = np.concatenate([np.resize(fold.test.subset.rows, len(fold.test)) for fold in folds])
+    clip = np.concatenate([fold.test.clip_rows for fold in folds])
     columns: dict[str, Coded | np.ndarray] = {
         "seed": np.repeat([fold.fit.learner.seed for fold in folds], sizes),
         "fold": np.repeat([fold.fold for fold in folds], sizes),
@@ -104,16 +120,16 @@ def _columns(clips: LabelledClips, cells: dict[int, Cell], outcomes: _Outcomes) 
 
 
 def _predicted(names: Sequence[str], folds: list[FoldTest], outcomes: _Outcomes, with_scores: bool) -> Predicted:
-    """Over all the `names`, of which a fit may have met only some."""
+    """Over all the `names`, of which a fit may have met only some. A label of -1 stays so."""
     position = {name: number for number, name in enumerate(names)}
-    positions_of = lru_cache(None)(lambda met: np.array([position[name] for name in met], np.int32))
+    positions_of = lru_cache(None)(lambda met: np.array([*(position[name] for name in met), -1], np.int32))
     labels, scores = [], []
     for fold in folds:
         outcome, met = outcomes.of(fold), positions_of(fold.fit.names)
         labels.append(met[outcome.predicted])
         if with_scores:
             scores.append(np.full((len(outcome.predicted), len(names)), np.nan, np.float32))
-            scores[-1][:, met] = outcome.scores
+            scores[-1][:, met[:-1]] = outcome.scores
     return Predicted(np.concatenate(labels), np.concatenate(scores) if with_scores else None)
 
 

@@ -1,8 +1,10 @@
 """Gathering all that planning needs: corpora, checked components, draws and probes. Nothing is extracted or fitted."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from serbench.benchmark.definition import Benchmark
+from serbench.benchmark.entries import Entry
 from serbench.benchmark.experiment import Experiment
 from serbench.corpus.copies.grouping import recording_numbers
 from serbench.corpus.dataset import Dataset
@@ -10,7 +12,9 @@ from serbench.corpus.datasets import Datasets
 from serbench.errors import InputError, blaming
 from serbench.execution.session import Session
 from serbench.features.draws import Draws
+from serbench.fitting.imported import AnswersByClip, Level, imported_answers
 from serbench.fitting.learners import check_entry, learner_of
+from serbench.fitting.systems import check_trained_on
 from serbench.planning.clips import LabelledClips, label_clips, members_of
 from serbench.planning.cross_validation import CrossValidation, cross_validation
 from serbench.planning.folds import whole_fold
@@ -31,13 +35,15 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
     _check_size(session, sum(each.cells_per_corpus * len(each.split) for each in benchmark.experiments))
     datasets = Datasets(session)
     validations: list[CrossValidation] = []
+    answers: dict[Entry, dict[Level, AnswersByClip]] = {}
     for experiment in benchmark.experiments:
         found = list(_datasets(session, datasets, experiment))
         if not found and all(corpus.component.optional for corpus in experiment.corpora):
             continue  # it is skipped whole, and may lack what else it needs
         can_run = _components_can_run(session, experiment)
         drawn = list(_validations(session, experiment, found, benchmark.seed, rejected or {}))
-        validations += drawn if can_run else []
+        if can_run and drawn and _import_answers(session, experiment, found, answers):
+            validations += drawn
     _check_size(session, sum(validation.cell_count for validation in validations))
 
     draws = Draws(session, benchmark.seed)
@@ -47,7 +53,8 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
         experiment, clips = validation.experiment, validation.clips
         with session.problems.gathering(f"experiment {experiment.name}"):
             learners = {
-                entry: learner_of(session, experiment, entry, clips, benchmark.seed) for entry in experiment.entries
+                entry: learner_of(session, experiment, entry, clips, benchmark.seed, answers.get(entry))
+                for entry in experiment.entries
             }
             draws.draw(clips.manifests, experiment.chains)
             refuse_heard_noise(validation, draws.drawn)
@@ -56,6 +63,7 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
     if not validations:
         reasons = (entry.reason for entry in session.notices.left_out if not entry.item)
         raise InputError("there is nothing to run: the corpora are optional, and too few are present.", *reasons)
+    _note_uncovered(session, validations, cells)
     return Plan(benchmark, validations, cells, list(grid.fits.values()))
 
 
@@ -102,11 +110,37 @@ def _components_can_run(session: Session, experiment: Experiment) -> bool:
             sound.add(configured)
     suited = 0
     for entry in experiment.entries:
-        with session.problems.gathering(experiment.where[entry.classifier]):
-            if entry.classifier in sound:
+        with session.problems.gathering(experiment.where[entry.learner]):
+            if entry.learner in sound:
+                check_trained_on(session, entry, experiment)
                 check_entry(session.registry, entry, experiment.target)
                 suited += 1
     return len(sound) == len(experiment.components) and suited == len(experiment.entries)
+
+
+def _import_answers(
+    session: Session, experiment: Experiment, datasets: list[Dataset], answers: dict[Entry, dict[Level, AnswersByClip]]
+) -> bool:
+    """Add those of the experiment's entries that import them. False after a fault."""
+    importing = [entry for entry in experiment.systems if entry.is_imported]
+    manifests = list(dict.fromkeys(members_of(datasets)))
+    for entry in importing:
+        with session.problems.gathering(experiment.where[entry.learner]):
+            answers[entry] = imported_answers(session, experiment, entry, manifests)
+    return all(entry in answers for entry in importing)
+
+
+def _note_uncovered(session: Session, validations: list[CrossValidation], cells: list[Cell]) -> None:
+    """Imported predictions fill only the corpora and conditions that they cover."""
+    keys = ("experiment", "system", "test_corpus")
+    covered = {tuple(cell.columns[key] for key in keys) for cell in cells if cell.columns["unaudited"]}
+    for validation in validations:
+        experiment = validation.experiment
+        for entry, (_, corpus) in product(experiment.systems, validation.pairs):
+            if entry.is_imported and (experiment.name, entry.name, corpus) not in covered:
+                session.notices.note(f"{experiment.name}: {entry.name} has no predictions for {corpus}.")
+    if not cells:
+        raise InputError("there is nothing to score: no prediction is for a clip that is tested.")
 
 
 def _validations(

@@ -15,12 +15,20 @@ from serbench.corpus.manifest import COLUMNS
 from serbench.errors import count
 from serbench.execution.session import Session
 from serbench.features.feature_store import FeatureStore
-from serbench.fitting.pending import Pending, Reasons, features_for, note_warnings, pending_predictions, run_fits
+from serbench.fitting.pending import (
+    Pending,
+    Reasons,
+    features_for,
+    note_warnings,
+    pending_predictions,
+    run_fits,
+    to_train,
+)
 from serbench.planning.grid import Cell
 from serbench.planning.plan import Plan
+from serbench.reporting.notebook import Results
 from serbench.reporting.write import write_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
-from serbench.results.results import Results
 from serbench.results.scores import score_table
 from serbench.results.totals import read_totals
 from serbench.studies.predictions import write_predictions
@@ -53,12 +61,13 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
             plan = prepare_plan(session, plan.benchmark, rejected)
             pending, features, _ = _extract(session, plan)
     with watch.timing("fits"):
+        fits_run = len(to_train(session, pending))
         reasons = run_fits(session, pending, features)
         note_warnings(session, plan.fits)
     with watch.timing("results"):
         failed = [_reason(cell, reasons) for cell in plan.cells]
         ran = {number: cell for number, cell in enumerate(plan.cells) if not failed[number]}
-        chosen = write_predictions(folder / PREDICTIONS, session.store, ran)
+        chosen, unanswered = write_predictions(folder / PREDICTIONS, session.store, ran)
         cells = pd.DataFrame([cell.columns for cell in plan.cells])
         cells = cells.assign(reason=failed, tuned=[_tuned(cell, chosen) for cell in plan.cells])
         totals = read_totals(folder / PREDICTIONS, cells)
@@ -68,9 +77,9 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
         "jobs": session.executor.worker_count,
         "extractions_run": extractions,
         "fits": len(plan.fits),
-        "fits_run": len(pending),
+        "fits_run": fits_run,
     }
-    record = run_record(session, plan, watch.started)
+    record = run_record(session, plan, watch.started) | {"unanswered": _unanswered(ran, unanswered)}
     _write_record(record | {"tuned": _choices(ran, chosen), "work": work, "timings": watch.seconds}, folder)
     with watch.timing("report"):
         results = Results(folder)
@@ -120,6 +129,16 @@ def _choices(cells: dict[int, Cell], chosen: dict[str, str]) -> list[dict[str, A
         if by_fold := _chosen_by_fold(cell, chosen):
             entries[tuple(cell.columns[key] for key in keys)] |= by_fold
     return [dict(zip(keys, names, strict=True)) | {"chosen_by_fold": by_fold} for names, by_fold in entries.items()]
+
+
+def _unanswered(cells: dict[int, Cell], unanswered: dict[int, list[str]]) -> list[dict[str, Any]]:
+    """The names that each untrained system gave in no condition of a leaderboard."""
+    keys = ("experiment", "split", "train_corpus", "test_corpus", "system")
+    never: dict[tuple[str, ...], set[str]] = {}
+    for number, cell in cells.items():
+        entry = tuple(cell.columns[key] for key in keys)
+        never[entry] = never.get(entry, set(unanswered[number])) & set(unanswered[number])
+    return [dict(zip(keys, entry, strict=True)) | {"names": sorted(names)} for entry, names in never.items() if names]
 
 
 def _clips(plan: Plan) -> pd.DataFrame:

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
 
 from serbench.benchmark.lists import joined
 from serbench.execution.session import Session
-from serbench.fitting.costs import cost_warnings
-from serbench.fitting.pending import features_for, pending_predictions
+from serbench.features.costs import tried
+from serbench.fitting.costs import cost_warnings, fit_cost, states_its_time
+from serbench.fitting.pending import features_for, pending_predictions, to_train
 from serbench.notices import Notices
 from serbench.planning.cross_validation import CrossValidation
+from serbench.planning.learners import Extractor
 from serbench.planning.plan import Plan
 from serbench.reporting.wording import untrained_caution
 
@@ -20,6 +23,9 @@ from serbench.reporting.wording import untrained_caution
 class Workload:
     """`training_sets` has a row per experiment, split, corpus and training set. `patterns` counts every copy of every
     clip; `patterns_per_fold` is the mean that a fit sees. An extraction is one copy of one clip by one feature set.
+
+    `seconds` and `bytes` of cache are for the work that is left, to within a factor of a few. They leave out the fits
+    of the `untimed` entries.
     """
 
     training_sets: pd.DataFrame
@@ -30,19 +36,40 @@ class Workload:
     extractions_to_run: int
     notices: Notices
     warnings: list[str]
+    seconds: float
+    bytes: float
+    untimed: list[str]
+
+    def _repr_html_(self) -> str:
+        left = f"<p>To do: {self.extractions_to_run:,} extractions and {self.fits_to_run:,} fits.</p>"
+        return str(self.training_sets.to_html(index=False)) + left
 
 
 def workload(session: Session, plan: Plan) -> Workload:
     pending = pending_predictions(session, plan.fits)
+    fits, features = to_train(session, pending), features_for(session, pending)
+    trial = cache(partial(tried, session))
+
+    def width_of(extractor: Extractor) -> int:
+        return trial(extractor).width
+
+    audio = features.missing_seconds()
+    seconds = sum(trial(extractor).seconds * length for extractor, length in audio.items())
+    seconds += sum(fit_cost(fit, width_of).seconds for fit in fits if states_its_time(fit))
+    frames = {extractor: trial(extractor).frames * length for extractor, length in audio.items() if extractor.frames}
+    rows = features.missing_by_extractor() | frames
     return Workload(
         training_sets=pd.DataFrame(row for validation in plan.validations for row in _training_sets(validation)),
         cells=len(plan.cells),
         fits=len(plan.fits),
-        fits_to_run=len(pending),
+        fits_to_run=len(fits),
         extractions=features_for(session, {fit: fit.tests for fit in plan.fits}).needed(),
-        extractions_to_run=features_for(session, pending).missing(),
+        extractions_to_run=features.missing(),
         notices=session.notices,
-        warnings=[*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(pending))],
+        warnings=[*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(fits, width_of))],
+        seconds=seconds / session.executor.worker_count,
+        bytes=sum(4 * number * width_of(extractor) for extractor, number in rows.items()),
+        untimed=list(dict.fromkeys(fit.learner.configured.label for fit in fits if not states_its_time(fit))),
     )
 
 
@@ -66,7 +93,7 @@ def _training_sets(validation: CrossValidation) -> Iterator[dict[str, Any]]:
             "copies": copies,
             "patterns": copies * len(clips),
             "patterns_per_fold": round(copies * clips_per_fold),
-            "cells": validation.cell_count // len(experiment.train),
+            "cells": len(validation.pairs) * experiment.cells_per_entry * len(experiment.entries),
         }
 
 

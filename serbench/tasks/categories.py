@@ -16,7 +16,7 @@ from serbench.tasks.labels import LabelChoice
 from serbench.tasks.metric import Metric
 from serbench.tasks.stored import SCORE_PREFIX, Coded, Predicted, StoredRows, columns_by_name
 from serbench.tasks.task import Labelled, Ranges, Task, checked_scores
-from serbench.tasks.values import Answers, BadPrediction, Prediction, Targets, Totals
+from serbench.tasks.values import NO_CLASS, Answers, BadPrediction, Prediction, Targets, Totals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -145,16 +145,23 @@ class Categories(Task):
         scores = checked_scores(prediction, names, clips, self.noun)
         known = np.array(names)
         positions = np.searchsorted(known, labels).clip(max=len(known) - 1)
-        if (strange := known[positions] != labels).any():
+        is_known = known[positions] == labels
+        if (strange := ~is_known & (labels != NO_CLASS)).any():
             row = int(strange.argmax())
             raise BadPrediction(f"predicted '{labels[row]}', which is no class of its training set,", row)
-        return positions.astype(np.int32), scores
+        return np.where(is_known, positions, -1).astype(np.int32), scores
+
+    def from_answers(self, names: Sequence[str], values: np.ndarray) -> Prediction:
+        scores = np.where(np.isnan(values), -np.inf, values)
+        labels = np.where(np.isnan(values).all(axis=1), NO_CLASS, np.array(names)[scores.argmax(axis=1)])
+        return Prediction(labels, scores)
 
     def number_columns(self, names: Sequence[str], keep_scores: bool) -> dict[str, type]:
         return {SCORE_PREFIX + name: np.float32 for name in names} if keep_scores else {}
 
     def stored(self, truth: Targets, predicted: Predicted, target: Coded) -> Mapping[str, Coded | np.ndarray]:
-        labels = {"truth": Coded(truth.names, truth.values), "predicted": Coded(truth.names, predicted.labels)}
+        chosen = Coded((*truth.names, NO_CLASS), predicted.labels % (len(truth.names) + 1))
+        labels = {"truth": Coded(truth.names, truth.values), "predicted": chosen}
         return {**labels, **columns_by_name(SCORE_PREFIX, truth.names, predicted.scores)}
 
     def restored(self, rows: StoredRows) -> tuple[Targets, np.ndarray]:

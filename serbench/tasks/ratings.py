@@ -15,7 +15,7 @@ from serbench.tasks.labels import LabelChoice
 from serbench.tasks.metric import Metric
 from serbench.tasks.stored import Coded, Predicted, StoredRows, columns_by_name
 from serbench.tasks.task import Labelled, Ranges, Task, by_name
-from serbench.tasks.values import Answers, Targets, Totals
+from serbench.tasks.values import Answers, BadPrediction, Prediction, Targets, Totals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,6 +84,7 @@ class Ratings(Task):
     metrics = METRICS
     method = "CCC is Lin's concordance correlation coefficient. With several ratings, a score is the mean over them."
     noun = "rating"
+    needs_every_name = True
 
     @property
     def written(self) -> dict[str, Any]:
@@ -119,6 +120,27 @@ class Ratings(Task):
             if values.min() == values.max():
                 raise InputError(f"would train on one value of {name} only ({values[0]:g})")
         return targets
+
+    def from_answers(self, names: Sequence[str], values: np.ndarray) -> Prediction:
+        if np.isnan(values).any():
+            row, rating = np.argwhere(np.isnan(values))[0]
+            raise BadPrediction(f"gave no {names[rating]}", int(row))
+        return Prediction.of_highest(np.array(names), values)
+
+    def scales_from(self, ends: tuple[float, float] | None, ranges: Mapping[str, Ranges]) -> dict[str, list[float]]:
+        if ends is None:
+            if len(ranges) > 1:
+                raise InputError(
+                    "across corpora, ratings run from 0 to 1. Give the ends of its own scale, as in `range: [1, 7]`."
+                )
+            return {}
+        scales = {}
+        for rating in self.ratings:
+            corpus, declared = next(iter(ranges.items()))
+            low, high = (0, 1) if len(ranges) > 1 else _required_ends(corpus, declared, rating)
+            gain = (high - low) / (ends[1] - ends[0])
+            scales[rating] = [gain, low - gain * ends[0]]
+        return scales
 
     def number_columns(self, names: Sequence[str], keep_scores: bool) -> dict[str, type]:
         return {"rating": np.float64, "predicted_rating": np.float64}
@@ -158,19 +180,25 @@ def _ratings(clips: "pd.DataFrame", rating: str, ranges: Mapping[str, Ranges]) -
     values = numbers_of(clips, rating)
     for corpus, declared in ranges.items():
         is_member = (clips["corpus"] == corpus).to_numpy()
-        ends = next((ends for name, ends in declared.items() if header_key(name) == header_key(rating)), None)
-        if ends:
+        if ends := _ends(declared, rating):
             _refuse_beyond(clips, np.where(is_member, values, np.nan), rating, ends)
-        if len(ranges) == 1:
-            continue
-        if not ends:
-            raise InputError(
-                f"puts corpora on one scale, and {corpus} does not say what range its {rating} has. For a table, write"
-                f" `ranges: {{{rating}: [1, 5]}}` with its own ends; a loader gives `ranges` in its About."
-            )
-        low, high = ends
-        values[is_member] = (values[is_member] - low) / (high - low)
+        if len(ranges) > 1:
+            low, high = _required_ends(corpus, declared, rating)
+            values[is_member] = (values[is_member] - low) / (high - low)
     return values
+
+
+def _ends(declared: Ranges, rating: str) -> tuple[float, float] | None:
+    return next((ends for name, ends in declared.items() if header_key(name) == header_key(rating)), None)
+
+
+def _required_ends(corpus: str, declared: Ranges, rating: str) -> tuple[float, float]:
+    if not (ends := _ends(declared, rating)):
+        raise InputError(
+            f"puts ratings on one scale, and {corpus} does not say what range its {rating} has. For a table, write"
+            f" `ranges: {{{rating}: [1, 5]}}` with its own ends; a loader gives `ranges` in its About."
+        )
+    return ends
 
 
 def _refuse_beyond(clips: "pd.DataFrame", values: np.ndarray, rating: str, ends: tuple[float, float]) -> None:

@@ -21,6 +21,9 @@ class Predicted(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray | None
 
+    def take(self, rows: np.ndarray) -> "Predicted":
+        return Predicted(self.labels[rows], None if self.scores is None else self.scores[rows])
+
 
 class StoredRows(Protocol):
     """Some rows of the file, all of one experiment."""

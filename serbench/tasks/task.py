@@ -10,7 +10,7 @@ import numpy as np
 from serbench.tasks.labels import LabelChoice
 from serbench.tasks.metric import Metric
 from serbench.tasks.stored import SCORE_PREFIX, Coded, Predicted, StoredRows, columns_by_name
-from serbench.tasks.values import Answers, BadPrediction, Prediction, Targets, TaskKind, Totals
+from serbench.tasks.values import NO_CLASS, Answers, BadPrediction, Prediction, Targets, TaskKind, Totals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +42,8 @@ class Task(ABC):
     """What one of its names is called."""
     scores_are_answers: ClassVar[bool] = True
     """Whether predictions are judged by their scores, which are then always kept, or by their labels."""
+    needs_every_name: ClassVar[bool] = False
+    """Whether a system that lacks one of the names cannot be scored at all."""
 
     @property
     def default_metric(self) -> Metric:
@@ -110,6 +112,18 @@ class Task(ABC):
             raise BadPrediction("returned infinity", int(infinite.argmax()))
         return scores.argmax(axis=1).astype(np.int32), scores
 
+    @abstractmethod
+    def from_answers(self, names: Sequence[str], values: np.ndarray) -> Prediction:
+        """From a system's (clips, names) numbers, which are NaN where it gave none."""
+
+    def answered(self, scores: np.ndarray) -> np.ndarray:
+        """For the scores of such a prediction, a mask over the names: those that the system gave for some clip."""
+        return np.isfinite(scores).any(axis=0)
+
+    def scales_from(self, ends: tuple[float, float] | None, ranges: Mapping[str, Ranges]) -> dict[str, list[float]]:
+        """By name, the gain and offset that take numbers between these `ends` to the scale of the targets."""
+        return {}
+
     # Storing predictions, and reading them back.
 
     @abstractmethod
@@ -126,7 +140,7 @@ class Task(ABC):
 
     def shown(self, names: Sequence[str], predicted: Predicted) -> dict[str, np.ndarray]:
         """The columns that `serbench predict` writes."""
-        labels = np.array(names)[predicted.labels]
+        labels = np.array([*names, NO_CLASS])[predicted.labels]
         return {"predicted": labels} | columns_by_name(SCORE_PREFIX, names, predicted.scores)
 
     # Scoring.

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 TaskKind = Literal["categories", "ratings", "votes"]
+NO_CLASS = "(other)"
+"""The label of a clip for which a system names none of the experiment's classes. Its position is -1."""
 
 
 class Targets(NamedTuple):

@@ -140,6 +140,18 @@ class Votes(Task):
             raise BadPrediction("gave scores that are not shares of 1, as votes need,", int(unsound.argmax()))
         return labels, shares
 
+    def from_answers(self, names: Sequence[str], values: np.ndarray) -> Prediction:
+        """Scores become shares of those for the names. A clip with none gets even shares, so nothing is present."""
+        if (negative := (values < 0).any(axis=1)).any():
+            raise BadPrediction("gave a negative score, where votes need probabilities,", int(negative.argmax()))
+        scores = np.nan_to_num(values)
+        scores[scores.sum(axis=1) == 0] = 1
+        shares = (scores / scores.sum(axis=1, keepdims=True)).astype(np.float32)
+        return Prediction.of_highest(np.array(names), shares)
+
+    def answered(self, scores: np.ndarray) -> np.ndarray:
+        return scores.max(axis=0) > 0
+
     def number_columns(self, names: Sequence[str], keep_scores: bool) -> dict[str, type]:
         true_shares: dict[str, type] = {VOTES_PREFIX + name: np.float64 for name in names}
         return true_shares | {SCORE_PREFIX + name: np.float32 for name in names}

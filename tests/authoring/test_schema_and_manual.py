@@ -64,9 +64,8 @@ def test_every_shipped_and_documented_benchmark_is_sound(validator, tmp_path):
     assert len(sources) > len(FILES)
     for source in sources:
         validator.validate(yaml.safe_load(source))
-        load.parse_benchmark(
-            source, tmp_path / "example.yaml", None, () if "experiments" in source else None, problems := Problems()
-        )
+        (file := tmp_path / "example.yaml").write_text(source, "utf-8")
+        load.load_benchmark(file, None, () if "experiments" in source else None, problems := Problems())
         problems.refuse_if_any()
 
 
@@ -120,6 +119,7 @@ HEADINGS = {
     "augmenter": "Augmenters",
     "feature set": "Feature sets",
     "classifier": "Classifiers",
+    "system": "Systems",
     "split": "Splits",
 }
 

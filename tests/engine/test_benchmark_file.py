@@ -5,9 +5,9 @@ import yaml
 from hypothesis import given, strategies as st
 
 import serbench
-from serbench.benchmark.document import Document
 from serbench.benchmark.lists import joined
 from serbench.benchmark.load import load_benchmark
+from serbench.benchmark.yaml_document import YamlDocument
 from serbench.errors import Problems
 
 SOUND = """\
@@ -99,7 +99,7 @@ def test_an_emotion_that_no_corpus_has_is_refused(study):
 
 
 def test_scalars_are_read_as_people_mean_them():
-    document = Document("[03, no, 1e-3, 10, '10', 1.5, true, ~, 2020-01-01, 1:30]", "file", Problems())
+    document = YamlDocument("[03, no, 1e-3, 10, '10', 1.5, true, ~, 2020-01-01, 1:30]", "file", Problems())
     assert document.value == ["03", "no", 0.001, 10, "10", 1.5, True, None, "2020-01-01", "1:30"]
 
 

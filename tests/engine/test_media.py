@@ -88,7 +88,8 @@ def test_files_joined_end_to_end_are_read_whole(tmp_path, kind):
 
 def test_a_tag_that_is_not_utf_8_is_no_fault(tmp_path):
     tagged = encode(tmp_path / "tagged.mkv", SPEECH, "mkv")
-    assert b"Lavf" in (content := tagged.read_bytes())
+    content = tagged.read_bytes()
+    assert b"Lavf" in content
     whole = serbench.read_audio(tagged)
     tagged.write_bytes(content.replace(b"Lavf", b"Caf\xe9"))
     assert np.array_equal(serbench.read_audio(tagged), whole)

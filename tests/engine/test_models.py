@@ -14,7 +14,8 @@ import serbench
 from serbench.components.estimators import RegressorModel, VoteModel
 from serbench.components.registry import Environment, Registry
 from serbench.components.tuning import TunedModel
-from serbench.models.file import ModelFile, described, model_bytes
+from serbench.fitting.archive import model_bytes
+from serbench.models.file import ModelFile, described
 from support import Study, write_audio
 
 CLASSIFIERS = [

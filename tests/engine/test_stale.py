@@ -150,7 +150,7 @@ def test_a_generated_corpus_follows_what_its_plugin_reads(study):
 
 
 def test_an_snr_option_counts_by_its_levels():
-    keys = Keys(Store.open(None), {})
+    keys = Keys(Store.open(None), {}, {})
     assert keys.of(serbench.SnrDb.of(10)) != keys.of(serbench.SnrDb.of(20)) == keys.of(serbench.SnrDb.of([20]))
 
 

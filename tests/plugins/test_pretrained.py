@@ -34,7 +34,7 @@ def whisper(transformers):
 def test_on_30_seconds_whisper_gives_the_librarys_own_hidden_states(whisper, transformers):
     import torch
 
-    samples, folder = tone(seconds=30), whisper._folder
+    samples, folder = tone(seconds=30), whisper._saved.folder
     mel = transformers.WhisperFeatureExtractor.from_pretrained(folder)(
         samples, sampling_rate=16000, return_tensors="pt"
     )
@@ -80,7 +80,7 @@ def test_the_waveform_families_load_from_a_folder_that_counts_by_its_content(tra
         transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(tmp_path / "saved")
         features = Pretrained(model="saved")
         features.check()
-        keys.add(Keys(Store.open(None), {}).of(features))
+        keys.add(Keys(Store.open(None), {}, {}).of(features))
     with torch.inference_mode():
         states = model(torch.from_numpy(tone())[None], output_hidden_states=True).hidden_states
     np.testing.assert_allclose(
@@ -98,7 +98,7 @@ def test_a_model_with_code_of_its_own_is_refused(transformers, tmp_path):
 
 
 def test_without_the_extra_the_refusal_gives_the_install_command(monkeypatch):
-    monkeypatch.setattr("serbench_plugins.features.pretrained.find_spec", lambda name: None)
+    monkeypatch.setattr("serbench_plugins.neural.find_spec", lambda name: None)
     with pytest.raises(serbench.InputError, match=r"pip install '\.\[pretrained\]'"):
         Pretrained().check()
 

@@ -2,6 +2,7 @@
 
 import serbench
 from serbench_plugins.classifiers.any_sklearn import Sklearn
+from serbench_plugins.classifiers.attentive import Attentive
 from serbench_plugins.classifiers.gmm import Gmm
 from serbench_plugins.classifiers.ir import InterpreterOfResponses
 from serbench_plugins.classifiers.lr import LogisticRegression
@@ -15,6 +16,7 @@ def serbench_classifiers() -> dict[str, type[serbench.Classifier]]:
     return {
         "lr": LogisticRegression,
         "ridge": Ridge,
+        "attentive": Attentive,
         "svm": Svm,
         "majority": Majority,
         "gmm": Gmm,

@@ -44,6 +44,9 @@ class Gmm(serbench.Classifier):
     def wants_frames(self) -> bool:
         return True
 
+    def wants_frames_of(self, features: serbench.FeatureSet) -> bool:
+        return not features.has_wide_frames
+
     def cost(self, rows: int, width: int, emotions: int) -> serbench.Cost:
         return serbench.Cost(1e-4 * rows + 2e-4 * emotions * self.components**2, 1e8 + 4 * rows * width)
 

@@ -1,8 +1,8 @@
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 import serbench
 from serbench import Scaler
@@ -10,7 +10,6 @@ from serbench_plugins import papers
 
 PAPERS_FIRST: Any = ["svm", "gmm"]
 PAPERS_SECOND: Any = {"svm": {"kernel": "rbf"}}
-OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
 @dataclass(frozen=True)
@@ -44,15 +43,16 @@ class InterpreterOfResponses(serbench.Classifier):
 
     citation = papers.HIERARCHICAL
 
-    first: Annotated[list[serbench.Classifier], OneOrMore] = Field(
-        PAPERS_FIRST, min_length=1, description="Any classifiers."
-    )
+    first: serbench.OneOrMore[serbench.Classifier] = Field(PAPERS_FIRST, min_length=1, description="Any classifiers.")
     second: serbench.Classifier = Field(PAPERS_SECOND, description="Any classifier.")
     feature_weight: float = Field(1.0, ge=0, description="The features' total variance beside the responses'. 0: none.")
     folds: int = Field(5, ge=2, description="Inner folds, which give level two out-of-fold responses to learn from.")
 
     def wants_frames(self) -> bool:
         return any(classifier.wants_frames() for classifier in self.first)
+
+    def wants_frames_of(self, features: serbench.FeatureSet) -> bool:
+        return any(classifier.wants_frames_of(features) for classifier in self.first)
 
     def cost(self, rows: int, width: int, emotions: int) -> serbench.Cost:
         first = [classifier.cost(rows, width, emotions) for classifier in self.first]

@@ -36,19 +36,36 @@ class Ridge(serbench.Classifier):
     class_weight: ClassWeight = "balanced"
 
     def cost(self, rows: int, width: int, emotions: int) -> serbench.Cost:
-        rank = min(rows, width)
-        return serbench.Cost(1e-10 * rank * (rows * width + 2 * rank**2), 12 * rows * width + 32 * rank**2)
+        return ridge_cost(rows, width)
 
     def fit(self, training: serbench.Training, seed: int) -> serbench.Model:
-        scaler = serbench.Scaler.of(training)
-        targets, weights = training.targets, np.ones(len(training.groups))
-        if training.task == "categories":
-            weights = row_weights(targets.argmax(axis=1), self.class_weight)
-            targets = 2 * targets - 1
-        path = RidgePath(scaler(training.features.vectors), targets, weights)
-        alpha = self.alpha or _best_alpha(path, training)
-        model = RidgeModel(training.task, training.names, scaler, *path.solution(alpha))
+        model, alpha = fit_ridge(training, self.alpha, self.class_weight)
         return model if self.alpha else serbench.TunedModel(model, f"alpha={alpha:g}")
+
+
+def ridge_cost(rows: int, width: int) -> serbench.Cost:
+    rank = min(rows, width)
+    return serbench.Cost(1e-10 * rank * (rows * width + 2 * rank**2), 12 * rows * width + 32 * rank**2)
+
+
+def fit_ridge(
+    training: serbench.Training, alpha: float | None = None, class_weight: str | None = "balanced"
+) -> tuple[RidgeModel, float]:
+    """With its penalty, which is chosen unless it is given."""
+    scaler = serbench.Scaler.of(training)
+    path = RidgePath(scaler(training.features.vectors), *regression_targets(training, training.names, class_weight))
+    alpha = alpha or _best_alpha(path, training)
+    return RidgeModel(training.task, training.names, scaler, *path.solution(alpha)), alpha
+
+
+def regression_targets(
+    training: serbench.Training, names: np.ndarray, class_weight: str | None = "balanced"
+) -> tuple[np.ndarray, np.ndarray]:
+    """(rows, names), with 1 for a row's class and -1 for the others; and each row's weight."""
+    if training.task != "categories":
+        return training.targets, np.ones(len(training.groups))
+    _, labels = np.unique(training.emotions, return_inverse=True)
+    return np.where(training.emotions[:, None] == names, 1.0, -1.0), row_weights(labels, class_weight)
 
 
 def _best_alpha(path: RidgePath, training: serbench.Training) -> float:

@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import Field
 
 import serbench
-from serbench_plugins.splits.clip_index import ClipIndex
-from serbench_plugins.splits.published import Listed, Published, read_emobox, read_fold_table
+from serbench_plugins.clip_index import ClipIndex, Listed
+from serbench_plugins.splits.dev import Dev, fold_with
+from serbench_plugins.splits.published import Published, read_emobox, read_fold_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +22,7 @@ class FoldFiles(serbench.Split):
     speaker_independent = False
 
     path: Path = Field(description="A table with fold, file or utterance, and optionally set; or an EmoBox folder.")
+    dev: Dev = "held_out"
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         index = ClipIndex(clips)
@@ -37,9 +39,9 @@ class FoldFiles(serbench.Split):
                 f"{len(strangers):,} listed clips are not in the experiment, such as {strangers[0]}.", stacklevel=1
             )
         for fold, sides in published.items():
-            train, test = (np.isin(np.arange(len(clips)), [rows.get(name, -1) for name in side]) for side in sides)
+            train, test, dev = (np.isin(np.arange(len(clips)), [rows.get(name, -1) for name in side]) for side in sides)
             if test.any():
-                yield train, test
+                yield fold_with(self.dev, train, test, dev)
             else:
                 warnings.warn(f"fold {fold} tests on no clip of the experiment, and is passed over.", stacklevel=1)
 

@@ -4,30 +4,17 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
 import serbench
+from serbench_plugins.clip_index import CLIP_COLUMNS, TIME_COLUMNS, Listed, listed_in
 
+Published = dict[str, tuple[list[Listed], list[Listed], list[Listed]]]
+"""By the fold's name: the clips to train on, those to test on, and the dev set."""
 
-class Listed(NamedTuple):
-    """A clip as a list of folds names it: an utterance or a file, and its times if it is a stretch of that file."""
-
-    name: str
-    start: float | None = None
-    end: float | None = None
-
-    def __str__(self) -> str:
-        return self.name if self.start is None else f"{self.name} from {self.start:g} s"
-
-
-Published = dict[str, tuple[list[Listed], list[Listed]]]
-"""By the fold's name: the clips to train on, and those to test on."""
-
-EMOBOX = re.compile(r"(?P<corpus>[^.].*)_(?P<side>train|test)_fold_(?P<fold>\d+)\.jsonl")
+EMOBOX = re.compile(r"(?P<corpus>[^.].*)_(?P<side>train|test|valid)_fold_(?P<fold>\d+)\.jsonl")
 SIDES = {"train": 0, "training": 0, "test": 1, "testing": 1}
-UNUSED = {"dev", "devel", "development", "val", "valid", "validation"}
-CLIP_COLUMNS, SIDE_COLUMNS = ("utterance", "file"), ("set", "split", "part", "partition", "subset", "side", "role")
-TIME_COLUMNS = ("start", "end", "start_time", "end_time")
+SIDES |= dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], 2)
+SIDE_COLUMNS = ("set", "split", "part", "partition", "subset", "side", "role")
 STRAY_SHARE = 0.1  # of the median fold
 MOST_CHECKED_FOLDS = 20  # more folds than this are speakers or sentences, which differ in size
 
@@ -37,9 +24,9 @@ def read_emobox(folder: Path) -> list[Published]:
     corpora: dict[str, Published] = defaultdict(dict)
     names = {file: name for file in serbench.find_files(folder, "*.jsonl") if (name := EMOBOX.fullmatch(file.name))}
     for file, name in sorted(names.items(), key=lambda item: int(item[1]["fold"])):
-        side = corpora[name["corpus"]].setdefault(name["fold"], ([], []))[SIDES[name["side"]]]
+        side = corpora[name["corpus"]].setdefault(name["fold"], ([], [], []))[SIDES[name["side"]]]
         if file.stat().st_size:
-            side += [_listed(row, "wav") for row in serbench.read_table(file, ["wav"], TIME_COLUMNS)]
+            side += [listed_in(row, "wav") for row in serbench.read_table(file, ["wav"], TIME_COLUMNS)]
     if not corpora:
         raise serbench.InputError(f"{folder} has no file named as EmoBox's are, such as emodb_test_fold_1.jsonl")
     return list(corpora.values())
@@ -55,25 +42,16 @@ def read_fold_table(path: Path) -> Published:
         raise serbench.InputError(f"{path} needs rows, and a column `fold` or `set`")
     if "fold" in rows[0]:
         _refuse_junk_folds(rows, names_tests=side is None)
-    folds: Published = defaultdict(lambda: ([], []))
+    folds: Published = defaultdict(lambda: ([], [], []))
     for row in rows:
         word = row[side].casefold() if side else "test"
-        if word not in SIDES.keys() | UNUSED or not row[clip]:
+        if word not in SIDES or not row[clip]:
             raise serbench.InputError(f"{row.where}: needs a clip, and train, test or dev for its set")
-        if word in SIDES:
-            folds[serbench.plain_spelling(row.get("fold", "1"))][SIDES[word]].append(_listed(row, clip))
+        folds[serbench.plain_spelling(row.get("fold", "1"))][SIDES[word]].append(listed_in(row, clip))
     if side is None:
-        for train, test in folds.values():
-            train += [name for _, others in folds.values() if others is not test for name in others]
+        for train, test, _ in folds.values():
+            train += [name for _, others, _ in folds.values() if others is not test for name in others]
     return dict(folds)
-
-
-def _listed(row: serbench.Row, column: str) -> Listed:
-    try:
-        start, end = (serbench.read_time(row.get(f"{edge}_time", row.get(edge, ""))) for edge in ("start", "end"))
-    except serbench.InputError as error:
-        raise serbench.InputError(f"{row.where}: {error}") from None
-    return Listed(row[column], start, end)
 
 
 def _refuse_junk_folds(rows: list[serbench.Row], names_tests: bool) -> None:
@@ -87,7 +65,7 @@ def _refuse_junk_folds(rows: list[serbench.Row], names_tests: bool) -> None:
     for row, fold in zip(rows, folds, strict=True):
         if serbench.is_missing(row["fold"]):
             fault = "this row has no fold"
-        elif names_tests and fold in SIDES.keys() | UNUSED:
+        elif names_tests and fold in SIDES:
             raise serbench.InputError(f"{row.where}: '{row['fold']}' is a set, not a fold. Name its column `set`.")
         elif "#" in usual_form and forms[fold] != usual_form:
             fault = f"'{row['fold']}' is not written as the other folds are"

@@ -14,6 +14,7 @@ _HEADINGS = {
     "augmenter": "augmenters",
     "feature set": "features",
     "classifier": "classifiers",
+    "system": "systems (each also takes trained_on)",
     "split": "splits",
 }
 

@@ -23,6 +23,8 @@ def print_trained(out: Console, about: dict[str, Any], path: Path) -> None:
     print_notices(out, Notices.from_record(about))
     out.print(text(f"{about['experiment']}: {about['system']}{tuned}", "bold cyan"))
     trained = f"Trained on {count(about['clips'], 'clip')} of {corpora}, {about['train']}"
+    if not about["train"]:
+        trained = f"It needs no training, and answers as it did on {corpora}"
     if about["score_in_run"] is None:
         out.print(text(f"{trained}. It has no score."))
     else:
@@ -35,7 +37,7 @@ def print_trained(out: Console, about: dict[str, Any], path: Path) -> None:
 
 def print_predictions(out: Console, table: pd.DataFrame) -> None:
     names = [Path(file).name for file in table["file"]]
-    files = labels("file", names if len(set(names)) == len(names) else table["file"])
+    files = labels("file", names if len(set(names)) == table["file"].nunique() else table["file"])
     columns = [numbers(key, table[key], key.removeprefix(SCORE_PREFIX), "{:.2f}") for key in table.columns[1:]]
     scores = [column for column in columns if column.heading not in column.data]
     if len(scores) > 5 and out.width < 120 and len({column.heading[:4] for column in scores}) == len(scores):

@@ -1,6 +1,9 @@
 """What `serbench plan` prints."""
 
+import math
+
 from rich.console import Console
+from rich.filesize import decimal
 
 from serbench.cli.printing.notices import print_notices
 from serbench.errors import count
@@ -33,3 +36,19 @@ def print_workload(out: Console, workload: Workload) -> None:
         counts("to do", to_do),
     ]
     print_table(out, Table(("work",), "", columns))
+    if workload.extractions_to_run or workload.fits_to_run:
+        out.print(text(_estimate(workload)), soft_wrap=True)
+
+
+def _estimate(workload: Workload) -> str:
+    size = decimal(round(workload.bytes))
+    sentence = f"Roughly {_time(workload.seconds)} on this machine's processor, and {size} of features."
+    if workload.untimed:
+        sentence += f" That leaves out the fits of {', '.join(workload.untimed)}, with no stated cost."
+    return sentence
+
+
+def _time(seconds: float) -> str:
+    if seconds > 5400:
+        return f"{seconds / 3600:.1f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds > 100 else count(math.ceil(seconds), "second")

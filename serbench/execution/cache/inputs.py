@@ -16,11 +16,15 @@ from serbench.stamps import file_stamp
 
 @dataclass(frozen=True)
 class Inputs:
-    """For the results under `key`, made by code in `sources`. The files that options have `named` are in the key."""
+    """For the results under `key`, made by code in `sources`, which imports the `libraries`.
+
+    The files that options have `named` are in the key.
+    """
 
     key: str
     sources: frozenset[Path] = frozenset()
     named: frozenset[Path] = frozenset()
+    libraries: frozenset[str] = frozenset()
 
     def read_here(self, store: Store) -> dict[Path, str]:
         """The content of each file that the code has read in this process."""

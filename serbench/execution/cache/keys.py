@@ -13,7 +13,8 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from serbench.components.augmenter import Recording
-from serbench.components.base import Component
+from serbench.components.base import Component, leaves
+from serbench.components.objects import MadeFrom
 from serbench.components.plugins import Origin
 from serbench.components.snr import SnrDb
 from serbench.execution.cache.digests import digest
@@ -29,13 +30,17 @@ class Contents:
     key: str = ""
     sources: dict[Path, str] = field(default_factory=dict)
     paths: dict[Path, str] = field(default_factory=dict)
+    libraries: set[str] = field(default_factory=set)
+    """Those that the outside code imports."""
+    has_objects: bool = False
 
 
 class Keys:
     """The keys of components and of the values that they hold, worked out once per run."""
 
-    def __init__(self, store: Store, origins: Mapping[type, Origin]) -> None:
+    def __init__(self, store: Store, origins: Mapping[type, Origin], objects: Mapping[int, MadeFrom]) -> None:
         self.code = CodeIndex(origins)
+        self._objects = objects
         self._file_key = cache(partial(file_key, store))
 
     def of(self, value: Any) -> str:
@@ -49,6 +54,10 @@ class Keys:
     def _canonical(self, value: Any, contents: Contents) -> Any:
         """The value as JSON-ready data. The files that it involves are added to `contents`."""
         inner = partial(self._canonical, contents=contents)
+        if made := self._objects.get(id(value)):
+            contents.has_objects = True
+            paths = [option for option in leaves(dict(value)) if isinstance(option, Path) and option.exists()]
+            return [made.source, self._code(type(made.source.value), False, contents), inner(paths)]
         if isinstance(value, Component):
             return [self._code(type(value), True, contents), inner(value.cache_identity())]
         if isinstance(value, type):
@@ -77,6 +86,7 @@ class Keys:
     def _code(self, cls: type, is_component: bool, contents: Contents) -> str:
         code = self.code.code_of(cls, is_component)
         contents.sources |= code.outside
+        contents.libraries.update(code.libraries if code.outside else ())
         return code.key
 
     def _path_key(self, path: Path) -> str:

@@ -37,6 +37,7 @@ class Code:
 
     key: str
     outside: dict[Path, str]
+    libraries: frozenset[str]
 
 
 class _Import(NamedTuple):
@@ -78,7 +79,8 @@ class CodeIndex:
         outside = {file: digests[file] for file, top in files.items() if top not in built_in_packages()}
         for file in outside:
             _remove_compiled(file)
-        return Code(digest(self._engine, cls.__qualname__, name, sorted(digests.values()), versions), outside)
+        key = digest(self._engine, cls.__qualname__, name, sorted(digests.values()), versions)
+        return Code(key, outside, frozenset(libraries))
 
     def _follow(self, imports: list[_Import], package: str) -> tuple[dict[Path, str], set[str]]:
         """The source files that these imports lead to, each with its top-level name; and the libraries."""

@@ -1,6 +1,7 @@
 """Entries on disk: a few arrays each, written atomically and checked when read."""
 
 import io
+import math
 import os
 import struct
 import time
@@ -10,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +23,18 @@ _CHECKSUM = struct.Struct("<I")
 PATIENCE_SECONDS = 70
 _TAG_NAME = "CACHEDIR.TAG"
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n# A serbench cache. It is safe to delete.\n"
+
+
+class Mapped(NamedTuple):
+    """An array in a file. It is mapped into memory only while some rows are copied, so nothing builds up."""
+
+    path: Path
+    offset: int
+    shape: tuple[int, ...]
+    dtype: np.dtype
+
+    def rows(self, start: int = 0, end: int | None = None) -> np.ndarray:
+        return np.array(np.memmap(self.path, self.dtype, "r", self.offset, self.shape)[start:end])
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,28 @@ class Store:
             arrays.append(np.lib.format.read_array(buffer))
         return arrays
 
+    def layout(self, name: str) -> "list[Mapped] | None":
+        """An entry's arrays, left on disk. Its checksum is not looked at, so `get` should have passed it."""
+        arrays = []
+        try:
+            with (self.root / name).open("rb") as file:
+                file.seek(_CHECKSUM.size)
+                while file.peek(1):
+                    np.lib.format.read_magic(file)
+                    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+                    arrays.append(Mapped(self.root / name, file.tell(), shape, dtype))
+                    file.seek(math.prod(shape) * dtype.itemsize, os.SEEK_CUR)
+        except (OSError, ValueError):
+            return None
+        return arrays
+
+    def has(self, name: str) -> bool:
+        return (self.root / name).is_file()
+
+    def remove(self, name: str) -> None:
+        with suppress(OSError):
+            (self.root / name).unlink()
+
     def insist(self, name: str, read: Callable[[], T | None]) -> T:
         """What `read` finds under a name that this run is known to have written.
 
@@ -81,7 +116,7 @@ class Store:
                 with suppress(OSError), os.scandir(self.root / folder) as entries:
                     next(entries, None)
             was_cleared = file_stamp(self.root / _TAG_NAME) == ""
-            is_damaged = (self.root / name).is_file() and self.get(name) is None
+            is_damaged = self.has(name) and self.get(name) is None
             if was_cleared or is_damaged or time.monotonic() > deadline:
                 raise self._lost()
             time.sleep(0.2)

@@ -30,7 +30,10 @@ def jitter_and_shimmer(samples: np.ndarray, pitch: np.ndarray, rate: int, hop: i
             resume, last_period, last_difference = frame_start, 0.0, 0.0
         nominal = rate / pitch[frame]
         shortest, longest = math.floor((1 - SEARCH) * nominal), math.ceil((1 + SEARCH) * nominal)
-        position, end = resume, min(max(frame_start + hop, resume + 2 * longest + 2), frame_start + window) - 2 * longest - 1
+        position, end = (
+            resume,
+            min(max(frame_start + hop, resume + 2 * longest + 2), frame_start + window) - 2 * longest - 1,
+        )
         cycles = differences = changes = 0
         periods = difference_sum = change_sum = amplitude_gap = amplitude_sum = 0.0
         while position < end:

@@ -1,114 +1,148 @@
-"""Running a frozen encoder on one clip at a time, with no padding, so that nothing but the clip shapes its vector."""
+"""Running a frozen encoder on one clip at a time, with no padding, so that nothing but the clip shapes its output."""
 
-import os
+import copy
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
+import transformers
+from torch import Tensor, nn
 from torch.nn import functional
 
-from serbench import RATE, InputError
-from serbench_plugins.features.pretrained.hub import front_end_settings
+import serbench
+from serbench import RATE
+from serbench_plugins import hub
+from serbench_plugins.neural.layers import MOST_FRAMES, GatedPositions, Layer
+from serbench_plugins.neural.networks import TopLayers
 
-WINDOW = 30 * RATE  # all that Whisper has positions for; a longer clip is cut into equal windows
+WINDOW = 30 * RATE  # a longer clip is cut into equal windows
+
+_in_use: "WeakValueDictionary[tuple[Any, ...], Encoder]" = WeakValueDictionary()
 
 
-def chosen_device() -> torch.device:
-    """SERBENCH_DEVICE, such as `cpu` or `cuda:1`; else any accelerator."""
-    if (name := os.environ.get("SERBENCH_DEVICE") or "auto") == "auto":
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    try:
-        return torch.zeros(1, device=name).cpu().to(name).device
-    except Exception as error:
-        reason = str(error).strip().partition("\n")[0][:200]
-        raise InputError(
-            f"the device '{name}' cannot be used ({reason}). Choose cpu, auto or one like cuda:0."
-        ) from None
+def encoder_in(folder: Path) -> "Encoder":
+    """Components that name one model share one copy of it, while its files stay as they are."""
+    stamps = sorted((file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in folder.iterdir())
+    key = (folder, serbench.torch_device(), *stamps)
+    if (encoder := _in_use.get(key)) is None:
+        model, missing = hub.loaded("AutoModel", folder)
+        if missing := [name for name in missing if not name.startswith("decoder")]:
+            raise ValueError(f"{folder} lacks some of its encoder's weights, such as {missing[0]}")
+        family = WhisperEncoder if model.config.model_type == "whisper" else WaveformEncoder
+        encoder = _in_use[key] = family(model, hub.front_end_settings(folder))
+    return encoder
+
+
+def windows_of(samples: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(samples, -(-len(samples) // WINDOW))
 
 
 class Encoder:
-    """A subclass says which part of the saved model to keep, and how to get its layers' outputs."""
+    """A subclass says how samples become the input of the `layers`."""
 
-    front_end_class = "Wav2Vec2FeatureExtractor"
-
-    def __init__(self, folder: Path) -> None:
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
-        model, report = transformers.AutoModel.from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, **safely
-        )
-        # These would be drawn at random. A vector for masking is of use only in training.
-        if missing := sorted(key for key in report["missing_keys"] if not key.startswith(("masked_spec", "decoder"))):
-            raise ValueError(f"{folder} lacks some of its encoder's weights, such as {missing[0]}")
-        self.device = chosen_device()
-        self.network = self.keep(model).eval().requires_grad_(False).to(self.device)
-        self.front_end = getattr(transformers, self.front_end_class).from_dict(front_end_settings(folder))
-        torch.backends.cudnn.allow_tf32 = False
-        if self.device.type == "cpu" and torch.backends.mkldnn.is_available():
-            for module in self.network.modules():
-                if isinstance(module, torch.nn.Linear):
+    def __init__(self, front: nn.Module, layers: Sequence[Layer], last_norm: nn.Module) -> None:
+        self.device = serbench.torch_device()
+        self.front, self.layers, self.last_norm = front, layers, last_norm
+        everything = nn.ModuleList([front, *layers, last_norm]).to(self.device)
+        if self.device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512":
+            for module in everything.modules():
+                if isinstance(module, nn.Linear):
                     _use_onednn(module)
 
     def means(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
-        """(layers, width)."""
-        sums, frames = [], 0
-        with torch.inference_mode():
-            for window in np.array_split(samples, -(-len(samples) // WINDOW)):
-                states = list(islice(self.states(window), max(layers) + 1))
-                sums.append(torch.stack([states[layer].sum(dim=0) for layer in layers]))
-                frames += len(states[0])
-        return (torch.stack(sums).sum(dim=0) / frames).cpu().numpy()
+        """Of each of these layers in turn."""
+        with torch.no_grad():
+            sums = [(frames.sum(dim=0), len(frames)) for frames in self._by_window(samples, layers)]
+        totals, lengths = zip(*sums, strict=True)
+        return (torch.stack(totals).sum(dim=0) / sum(lengths)).cpu().numpy()
 
-    def keep(self, model: Any) -> Any:
-        return model
+    def frames(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
+        """(frames, each of these layers' values in turn)."""
+        with torch.no_grad():
+            return torch.cat(list(self._by_window(samples, layers))).cpu().numpy()
 
-    def states(self, samples: np.ndarray) -> Iterator[torch.Tensor]:
+    def top_layers(self, count: int) -> TopLayers:
+        """A copy, to be trained."""
+        network = copy.deepcopy(TopLayers(self.layers[-count:], self.last_norm))
+        for module in network.modules():
+            vars(module).pop("forward", None)  # that of `_use_onednn`
+        return network
+
+    def _by_window(self, samples: np.ndarray, layers: Sequence[int]) -> Iterator[Tensor]:
+        for window in windows_of(samples):
+            states = list(islice(self._states(window), max(layers) + 1))
+            yield torch.cat([states[layer] for layer in layers], dim=1)
+
+    def _states(self, samples: np.ndarray) -> Iterator[Tensor]:
         """Each layer's (frames, width) output, as transformers' `hidden_states` has them."""
+        state = self.first_state(samples).contiguous()
+        for layer in self.layers:
+            yield state
+            state = layer(state, [len(state)])
+        yield self.last_norm(state)
+
+    def first_state(self, samples: np.ndarray) -> Tensor:
         raise NotImplementedError
 
 
-class WaveformEncoder(Encoder):
-    """wav2vec 2.0, HuBERT and WavLM."""
-
-    def states(self, samples: np.ndarray) -> Iterator[torch.Tensor]:
-        values = self.front_end(samples, sampling_rate=RATE, return_tensors="pt").input_values
-        return (state[0] for state in self.network(values.to(self.device), output_hidden_states=True).hidden_states)
-
-
 class WhisperEncoder(Encoder):
-    """The library's own forward pass insists on 30 s of input, so its parts are run here on the clip's own frames."""
+    """The library's own forward pass insists on 30 s of input."""
 
-    front_end_class = "WhisperFeatureExtractor"
+    def __init__(self, model: Any, settings: dict[str, Any]) -> None:
+        encoder, activation = model.encoder, model.config.activation_function
+        layers = [
+            Layer(each.self_attn, (each.self_attn_layer_norm, each.final_layer_norm), each.fc1, each.fc2, activation)
+            for each in encoder.layers
+        ]
+        super().__init__(encoder, layers, encoder.layer_norm)
+        self._front_end = transformers.WhisperFeatureExtractor.from_dict(settings)
 
-    def keep(self, model: Any) -> Any:
-        return model.encoder
+    def first_state(self, samples: np.ndarray) -> Tensor:
+        mel = self._front_end(samples, sampling_rate=RATE, padding="do_not_pad", return_tensors="pt").input_features
+        state = functional.gelu(self.front.conv2(functional.gelu(self.front.conv1(mel.to(self.device)))))[0].T
+        return state + self.front.embed_positions.weight[: len(state)]
 
-    def states(self, samples: np.ndarray) -> Iterator[torch.Tensor]:
-        network = self.network
-        mel = self.front_end(samples, sampling_rate=RATE, padding="do_not_pad", return_tensors="pt").input_features
-        state = functional.gelu(network.conv2(functional.gelu(network.conv1(mel.to(self.device)))))[0].T
-        state = state.contiguous() + network.embed_positions.weight[: len(state)]
-        for layer in network.layers:
-            yield state
-            attention, heard = layer.self_attn, layer.self_attn_layer_norm(state)
-            query, key, value = (
-                project(heard).view(1, len(state), attention.num_heads, -1).transpose(1, 2)
-                for project in (attention.q_proj, attention.k_proj, attention.v_proj)
-            )
-            state = state + attention.out_proj(
-                functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
-            )
-            state = state + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(state))))
-        yield network.layer_norm(state)
+
+class WaveformEncoder(Encoder):
+    """wav2vec 2.0, HuBERT and WavLM. The large ones have their layer norms first, and one more at the end."""
+
+    def __init__(self, model: Any, settings: dict[str, Any]) -> None:
+        self._norms_first: bool = model.config.do_stable_layer_norm
+        by_distance = _position_biases(model.encoder.layers[0].attention)
+        layers = [self._layer(each, model.config.hidden_act, by_distance) for each in model.encoder.layers]
+        super().__init__(model, layers, model.encoder.layer_norm if self._norms_first else nn.Identity())
+        self._front_end = transformers.Wav2Vec2FeatureExtractor.from_dict(settings)
+
+    def _layer(self, source: Any, activation: str, by_distance: Tensor | None) -> Layer:
+        dense = source.feed_forward.intermediate_dense, source.feed_forward.output_dense
+        layer = Layer(source.attention, (source.layer_norm, source.final_layer_norm), *dense, activation)
+        layer.norms_first = self._norms_first
+        layer.adapter = getattr(source, "adapter_layer", None)
+        if by_distance is not None:
+            layer.positions = GatedPositions(source.attention, by_distance)
+        return layer
+
+    def first_state(self, samples: np.ndarray) -> Tensor:
+        values = self._front_end(samples, sampling_rate=RATE, return_tensors="pt").input_values
+        projected = self.front.feature_projection(self.front.feature_extractor(values.to(self.device)).transpose(1, 2))
+        state = projected[0] if isinstance(projected, tuple) else projected
+        state = (state + self.front.encoder.pos_conv_embed(state))[0]
+        return state if self._norms_first else self.front.encoder.layer_norm(state)
+
+
+def _position_biases(attention: Any) -> Tensor | None:
+    """WavLM's, which its first layer holds: (heads, distances), from the furthest back to the furthest ahead."""
+    if not hasattr(attention, "rel_attn_embed"):
+        return None
+    back, ahead = attention.compute_bias(MOST_FRAMES, 1)[:, :, 0], attention.compute_bias(1, MOST_FRAMES)[:, 0]
+    return torch.cat([back.flip(1), ahead[:, 1:]], dim=1)
 
 
 def _use_onednn(linear: Any) -> None:
-    """The same float32 product, about twice as fast as through PyTorch's default library on some processors."""
+    """The same float32 product, about twice as fast where PyTorch's default library leaves AVX-512 unused."""
     weight, bias = linear.weight.to_mkldnn(), None if linear.bias is None else linear.bias.to_mkldnn()
     linear.forward = lambda rows: functional.linear(rows.contiguous().to_mkldnn(), weight, bias).to_dense()

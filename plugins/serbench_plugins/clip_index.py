@@ -4,14 +4,15 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import serbench
-from serbench_plugins.splits.published import Listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
+CLIP_COLUMNS = ("utterance", "file", "file_name", "filename", "path")
+TIME_COLUMNS = ("start", "end", "start_time", "end_time")
 EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
 SLACK_SECONDS = 0.051  # lists round their times
 
@@ -19,11 +20,32 @@ Parts = tuple[str, ...]
 """A path's folders and stem."""
 
 
+class Listed(NamedTuple):
+    """A clip as a list of folds names it: an utterance or a file, and its times if it is a stretch of that file."""
+
+    name: str
+    start: float | None = None
+    end: float | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.start is None else f"{self.name} from {self.start:g} s"
+
+
+def listed_in(row: serbench.Row, column: str) -> Listed:
+    try:
+        start, end = (serbench.read_time(row.get(f"{edge}_time", row.get(edge, ""))) for edge in ("start", "end"))
+    except serbench.InputError as error:
+        raise serbench.InputError(f"{row.where}: {error}") from None
+    return Listed(row[column], start, end)
+
+
 class ClipIndex:
     """A clip is found by its utterance id or its path, if one of the two names is the whole ending of the other."""
 
     def __init__(self, clips: "pd.DataFrame") -> None:
-        self._utterances = {utterance: row for row, utterance in enumerate(clips["utterance"])}
+        self._utterances: dict[str, set[int]] = defaultdict(set)
+        for row, utterance in enumerate(clips["utterance"]):
+            self._utterances[utterance].add(row)
         self._times = list(zip(clips["start"], clips["end"], strict=True))
         self._files = [_parts(file) for file in clips["file"]]
         self._wholes: dict[Parts, set[int]] = defaultdict(set)
@@ -48,7 +70,7 @@ class ClipIndex:
             fitting = [row for row in candidates if self._has_times(row, clip, len(candidates))]
             if len(fitting) > 1:
                 raise serbench.InputError(
-                    f"'{clip}' fits {len(fitting)} clips. List utterance ids, longer paths, or start and end times."
+                    f"'{clip}' fits {len(fitting)} clips. Give its id, a longer path, its corpus, or its start and end."
                 )
             if fitting:
                 rows[clip] = fitting[0]
@@ -56,7 +78,7 @@ class ClipIndex:
 
     def _named(self, name: str) -> set[int]:
         if name in self._utterances:
-            return {self._utterances[name]}
+            return self._utterances[name]
         parts = _parts(name)
         return self._endings.get(parts) or next(filter(None, map(self._wholes.get, _endings(parts))), set())
 

@@ -1,8 +1,12 @@
 """A model's files, in a folder or from Hugging Face. Only settings and one set of weights are fetched, never code."""
 
 import json
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 import serbench
 
@@ -11,8 +15,61 @@ FRONT_ENDS = ("preprocessor_config.json", "processor_config.json")
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json")
 
 
-def download(model: str, revision: str) -> Path:
-    """The model's folder, which is named by its commit. A file that has to be fetched shows a progress bar."""
+Revision = Annotated[str, Field(description="A branch, tag or commit of a model on Hugging Face.")]
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """`model` is a folder, or a name on Hugging Face, which must be downloaded before anything else is asked."""
+
+    model: str | Path
+    revision: str
+
+    def download(self) -> None:
+        if isinstance(self.model, str):
+            _download(self.model, self.revision)
+
+    @cached_property
+    def folder(self) -> Path:
+        if isinstance(self.model, Path):
+            return self.model
+        from huggingface_hub import hf_hub_download
+
+        return Path(hf_hub_download(self.model, "config.json", revision=self.revision, local_files_only=True)).parent
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return read_json(self.folder / "config.json")
+
+    @property
+    def pinned(self) -> dict[str, Any]:
+        """A downloaded model's folder is named by its commit."""
+        return {} if isinstance(self.model, Path) else {"revision": self.folder.name}
+
+    def check_files(self) -> None:
+        front_end_settings(self.folder)
+        if not _first_present(self.folder, WEIGHTS):
+            raise serbench.InputError(f"{self.folder} has no weights, such as {WEIGHTS[0]}. Save the model there.")
+
+
+def loaded(auto_class: str, folder: Path) -> tuple[Any, list[str]]:
+    """A model in float32, by one of transformers' classes; and the weights that the folder lacks, which are random."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    torch.backends.cudnn.allow_tf32 = False
+    model, report = getattr(transformers, auto_class).from_pretrained(
+        folder, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, local_files_only=True
+    )
+    # A vector for masking is of use only in training.
+    missing = sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key)
+    return model.eval().requires_grad_(False), missing
+
+
+def _download(model: str, revision: str) -> None:
+    """A file that has to be fetched shows a progress bar."""
     from huggingface_hub import hf_hub_download
 
     try:
@@ -24,7 +81,6 @@ def download(model: str, revision: str) -> Path:
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
         raise serbench.InputError(f"{model} is no folder, and cannot be had from Hugging Face: {reason}") from None
-    return folder
 
 
 def _download_first(model: str, folder: Path, names: tuple[str, ...]) -> Path | None:
@@ -39,19 +95,6 @@ def _download_first(model: str, folder: Path, names: tuple[str, ...]) -> Path | 
         except EntryNotFoundError:
             continue
     return None
-
-
-def downloaded(model: str, revision: str) -> Path:
-    """The folder that `download` has filled."""
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(model, "config.json", revision=revision, local_files_only=True)).parent
-
-
-def check_folder(folder: Path) -> None:
-    front_end_settings(folder)
-    if not _first_present(folder, WEIGHTS):
-        raise serbench.InputError(f"{folder} has no weights, such as {WEIGHTS[0]}. Save the model there.")
 
 
 def front_end_settings(folder: Path) -> dict[str, Any]:

@@ -1,0 +1,49 @@
+"""What a feature set takes and gives for a second of audio, found by trying it once."""
+
+import time
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from serbench.audio.samples import RATE
+from serbench.components.features import FeatureSet
+from serbench.execution.probing import Answer, attempt
+from serbench.execution.session import Session
+from serbench.features.job import extract_clips
+from serbench.features.probe import probe_clips
+from serbench.planning.learners import Extractor
+
+
+class Trial(NamedTuple):
+    """For a second of audio: the `seconds` that it takes, and how many `frames` it gives. All are 0 if it fails."""
+
+    seconds: float
+    frames: float
+    width: int
+
+
+def tried(session: Session, extractor: Extractor) -> Trial:
+    entry = f"probes/trial-{extractor.key}"
+    if not (stored := session.store.get(entry)):
+        stored = session.identities.probed(extractor.identity, partial(_try, frames=extractor.frames)).answer
+        if not stored or not stored[0].size:
+            return Trial(0, 0, 0)
+        session.store.put(entry, *stored)
+    seconds, frames, width = stored[0].tolist()
+    return Trial(seconds, frames, int(width))
+
+
+def _try(feature_set: FeatureSet, frames: bool) -> Answer:
+    clip = probe_clips()["voiced"]
+    length = len(clip) / RATE
+
+    def measure() -> list[float]:
+        extract_clips(feature_set, [clip], [0], frames)  # which loads any model
+        started = time.perf_counter()
+        (result,) = extract_clips(feature_set, [clip], [0], frames)
+        seconds = time.perf_counter() - started
+        rows, width = np.atleast_2d(result).shape
+        return [seconds / length, rows / length, width]
+
+    return [attempt(measure)]
