@@ -1,7 +1,6 @@
 """Components inside a worker: made once from the names and options that jobs carry."""
 
 import json
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar

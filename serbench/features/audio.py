@@ -2,15 +2,17 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from serbench.audio.spans import Span
 from serbench.components.seeding import generators_kept
 from serbench.features.augmenting import CHANGED, ComponentFailure, Copier
-from serbench.planning.augmented import AugmentedCorpus
 from serbench.planning.links import Link
+
+if TYPE_CHECKING:  # which spares workers pandas
+    from serbench.planning.augmented import AugmentedCorpus
 
 
 class AudioTable(NamedTuple):
@@ -22,7 +24,7 @@ class AudioTable(NamedTuple):
     choices: list[tuple[Hashable, ...]]
 
     @classmethod
-    def of(cls, corpus: AugmentedCorpus) -> "AudioTable":
+    def of(cls, corpus: "AugmentedCorpus") -> "AudioTable":
         return cls(corpus.manifest.spans, corpus.manifest.audio, corpus.links, corpus.choices)
 
     def samples(self, row: int) -> np.ndarray:

@@ -36,9 +36,9 @@ class Windows:
             raise InputError(f"--window should be from {SHORTEST} to {LONGEST} seconds, or 0 for whole recordings")
         if hop is not None and not 0 < hop < math.inf:
             raise InputError(f"--hop should be a number of seconds above 0, not {hop:g}")
-        size = window or about["window"]
+        size = float(window or about["window"])
         if window or hop:
-            return cls(size, hop or size, size, True)
+            return cls(size, float(hop or size), size, True)
         return cls(size, size, about["windows_beyond"], False)
 
     def __call__(self, seconds: float) -> list[tuple[float, float]]:

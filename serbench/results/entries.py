@@ -12,7 +12,7 @@ Cell = dict[str, Any]
 
 
 class Entry(NamedTuple):
-    """A system and its training set. 
+    """A system and its training set.
 
     A whole system has no `features` or `classifier`, and an untrained one no `train`.
     """

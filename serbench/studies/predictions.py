@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -20,15 +19,11 @@ GROUP_ROWS = 500_000
 TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
-class Written(NamedTuple):
-    """What each tuned fit has `chosen`, by its key; and by cell, the names that an untrained system never gave."""
+def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[str, str]:
+    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips.
 
-    chosen: dict[str, str]
-    unanswered: dict[int, list[str]]
-
-
-def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> Written:
-    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips."""
+    Returns what each tuned fit chose, by its key.
+    """
     groups = list(_row_groups(cells))
     schema = _schema(groups)
     outcomes = _Outcomes(store, max((len(cell.folds) for cell in cells.values()), default=1))
@@ -39,7 +34,17 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> Writt
             rows = len(columns["cell"])
             arrays = [_array(columns.get(field.name), field.type, rows) for field in schema]
             writer.write_table(pa.table(arrays, schema=schema), row_group_size=rows)
-    return Written(outcomes.chosen, {number: outcomes.unanswered(cell) for number, cell in cells.items()})
+    return outcomes.chosen
+
+
+def unanswered_names(store: Store, cells: dict[int, Cell]) -> dict[int, list[str]]:
+    """By the cell of an untrained system, the names that it gave for no clip."""
+    outcomes, unanswered = _Outcomes(store, most_folds=1), {}
+    for number, cell in cells.items():
+        if (fit := cell.folds[0].fit).learner.interpreter:
+            answered = np.any([outcomes.of(fold).answered for fold in cell.folds], axis=0)
+            unanswered[number] = np.array(fit.names)[~answered].tolist()
+    return unanswered
 
 
 class _Outcomes:
@@ -62,13 +67,6 @@ class _Outcomes:
         if outcome.chosen:
             self.chosen[fold.fit.key] = outcome.chosen
         return outcome
-
-    def unanswered(self, cell: Cell) -> list[str]:
-        fit = cell.folds[0].fit
-        if not fit.learner.interpreter:
-            return []
-        answered = np.any([self.of(fold).answered for fold in cell.folds], axis=0)
-        return [name for name, is_answered in zip(fit.names, answered, strict=True) if not is_answered]
 
 
 def _row_groups(cells: dict[int, Cell]) -> Iterator[tuple[LabelledClips, dict[int, Cell]]]:

@@ -31,7 +31,7 @@ from serbench.reporting.write import write_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
 from serbench.results.scores import score_table
 from serbench.results.totals import read_totals
-from serbench.studies.predictions import write_predictions
+from serbench.studies.predictions import unanswered_names, write_predictions
 from serbench.studies.prepare import prepare_plan
 from serbench.studies.record import run_record
 from serbench.studies.rejections import rejected_clips
@@ -67,7 +67,11 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
     with watch.timing("results"):
         failed = [_reason(cell, reasons) for cell in plan.cells]
         ran = {number: cell for number, cell in enumerate(plan.cells) if not failed[number]}
-        chosen, unanswered = write_predictions(folder / PREDICTIONS, session.store, ran)
+        unanswered = unanswered_names(session.store, ran)
+        for number, names in unanswered.items():
+            if len(names) == len(ran[number].folds[0].fit.names):
+                failed[number] = f"{ran.pop(number).columns['system']} answered none of {', '.join(names)}"
+        chosen = write_predictions(folder / PREDICTIONS, session.store, ran)
         cells = pd.DataFrame([cell.columns for cell in plan.cells])
         cells = cells.assign(reason=failed, tuned=[_tuned(cell, chosen) for cell in plan.cells])
         totals = read_totals(folder / PREDICTIONS, cells)
@@ -135,8 +139,8 @@ def _unanswered(cells: dict[int, Cell], unanswered: dict[int, list[str]]) -> lis
     """The names that each untrained system gave in no condition of a leaderboard."""
     keys = ("experiment", "split", "train_corpus", "test_corpus", "system")
     never: dict[tuple[str, ...], set[str]] = {}
-    for number, cell in cells.items():
-        entry = tuple(cell.columns[key] for key in keys)
+    for number in filter(cells.__contains__, unanswered):
+        entry = tuple(cells[number].columns[key] for key in keys)
         never[entry] = never.get(entry, set(unanswered[number])) & set(unanswered[number])
     return [dict(zip(keys, entry, strict=True)) | {"names": sorted(names)} for entry, names in never.items() if names]
 

@@ -5,13 +5,15 @@ from support import write_emodb
 
 
 def test_every_built_in_that_can_be_checked_here_passes(tmp_path):
-    """The other loaders meet generated files in the loaders' own contract test, and `pretrained` has its own tests."""
+    """The other loaders meet generated files in the loaders' own contract test, and encoders have their own tests."""
     write_emodb(tmp_path / "emodb")
     listed = serbench.list_components()
-    checks = serbench.check_plugins(*(name for name in listed["name"] if name != "pretrained"), data=tmp_path)
+    checks = serbench.check_plugins(
+        *(name for name in listed["name"] if name not in ("pretrained", "finetune")), data=tmp_path
+    )
     assert checks[checks["status"] == "failed"].values.tolist() == []
     skipped = checks[(checks["status"] == "skipped") & (checks["kind"] != "corpus")]
-    assert set(skipped["name"]) <= {"opensmile"}
+    assert set(skipped["name"]) <= {"opensmile", "attentive", "checkpoint"}
     assert {"demo", "emodb", "integrated"} <= set(checks["name"][checks["status"] == "ok"])
 
 

@@ -35,15 +35,16 @@ def test_a_scaffold_of_each_kind_installs_passes_its_test_and_runs(study, tmp_pa
     tested = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "projects"], capture_output=True, text=True, check=False
     )
-    assert "5 passed" in tested.stdout, tested.stdout
+    assert "6 passed" in tested.stdout, tested.stdout
 
     (study.data / "my_corpus").mkdir()
     for file in study.emodb.iterdir():
         file.rename(study.data / "my_corpus" / f"{file.stem[:2]}_{file.stem[5]}_{file.stem[3:5]}.wav")
     lists = {"corpora": ["my_corpus"], "features": ["my_features"], "classifiers": ["my_classifier"]}
+    lists |= {"systems": ["my_system"], "relabel": {"W": "anger"}}
     study.write({"conditions": {"hum": ["my_augmenter"]}}, split="my_split", test=["hum"], **lists)
     subprocess.run([sys.executable, "-m", "serbench", "run", study.file, "--out", "out"], check=True)
-    assert serbench.Results("out").scores["uar"].item() > 0.6
+    assert serbench.Results("out").scores["uar"].gt([0.6, 0.3]).all()
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,10 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import jsonschema
+import pandas as pd
 import pytest
 import typer
 import yaml
@@ -81,22 +83,44 @@ def test_the_first_study_works_as_written(tmp_path):
     write_emodb(tmp_path / "data" / "emodb")
     shutil.copytree(tmp_path / "data" / "calls", tmp_path / "new_calls")
     (tmp_path / "study.yaml").write_text(blocks(page, "yaml")[0])
-    plugin, script = blocks(page, "python")
+    (plugin,) = blocks(page, "python")
     (tmp_path / "my_models.py").write_text(plugin)
     commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
     assert len(commands) >= 6
     for program, *arguments in commands:
         done = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert (program, done.exit_code) == ("serbench", 0), done.stderr
-    exec(script, {})
     assert len((tmp_path / "labels.csv").read_text().splitlines()) == 37
+
+
+def test_the_pytorch_page_goes_from_a_module_to_a_saved_model_in_under_30_lines(study):
+    pytest.importorskip("torch", reason="needs the pretrained extra")
+    page = DOCS / "your-model.md"
+    (plugin,) = blocks(page, "python")
+    assert len([line for line in plugin.splitlines() if line]) < 30
+    (study.folder / "my_net.py").write_text(plugin)
+    study.text(blocks(page, "yaml")[1])
+    for line in blocks(page, "sh")[0].splitlines():
+        done = study.cli(*shlex.split(line)[1:])
+        assert (done.returncode, "cannot be kept" in done.stdout) == (0, False), done.stdout + done.stderr
+    assert serbench.Results("first").scores["uar"].min() > 0.9
+    assert "tensors.safetensors" in zipfile.ZipFile("my_net.model").namelist()
+    labels = pd.read_csv("labels.csv")
+    assert (labels["predicted"] == labels["file"].str[-6].map({"W": "anger", "N": "neutral", "T": "sadness"})).all()
+
+
+def test_the_python_page_works_as_written_in_a_script_with_its_own_workers(study):
+    (study.folder / "script.py").write_text(blocks(DOCS / "python.md", "python")[0])
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert all(word in done.stdout for word in ("mfcc_d_a + Mine", "Loud", "score_sadness"))
 
 
 def test_the_manuals_plugins_keep_the_contract(tmp_path):
     for number, source in enumerate(blocks(DOCS / "plugins.md", "python")):
         (file := tmp_path / f"example{number}.py").write_text(source)
         if "hookimpl" in source:
-            serbench.assert_contract(*re.findall(r'return \{"(\w+)"', source), plugins=[file])
+            serbench.assert_contract(*re.findall(r'return \{"(\w+)": [A-Z]', source), plugins=[file])
         else:
             exec(source, {})
 

@@ -125,7 +125,7 @@ def test_across_corpora_ratings_share_one_scale_and_a_changed_rating_voids_the_s
     [
         (
             {"target": RATINGS, "classifiers": ["lr"]},
-            "lr cannot learn ratings. Choose from: majority, ridge, sklearn, svm",
+            "lr cannot learn ratings. Choose from: attentive, majority, ridge, sklearn, svm",
         ),
         ({"target": "votes", "classifiers": ["gmm"]}, "gmm cannot learn votes"),
         ({"target": "band", "classifiers": [FOREST]}, "cannot learn categories"),

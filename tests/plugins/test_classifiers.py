@@ -66,8 +66,9 @@ def test_svm_gives_scikit_learns_predictions(options, gram_rows, classes, monkey
     training, test = problem(classes)
     pipeline = make_pipeline(StandardScaler(), SVC(**options)).fit(training.features.vectors, training.emotions)
     prediction = Svm(**options).fit(training, 0).predict(serbench.Features(test))
-    assert prediction.emotions.tolist() == pipeline.predict(test).tolist()
     margins = pipeline.decision_function(test)
+    is_clear = np.abs(margins) > 0.01 if classes == 2 else np.ones(len(test), bool)  # within libsvm's tolerance
+    assert prediction.emotions[is_clear].tolist() == pipeline.predict(test)[is_clear].tolist()
     untied = (margins > 0 if classes == 2 else margins.argmax(axis=1)) == prediction.scores.argmax(axis=1)
     np.testing.assert_allclose(
         (prediction.scores[:, 1] if classes == 2 else prediction.scores)[untied], margins[untied], atol=0.01

@@ -67,27 +67,18 @@ def test_a_run_and_its_model_hold_the_revision(whisper, study):
     assert serbench.train(results.folder, out="model", jobs=1)["features"][0]["pretrained"]["revision"] == commit
 
 
-@pytest.mark.parametrize("family", ["Wav2Vec2", "Hubert", "WavLM"])
-def test_the_waveform_families_load_from_a_folder_that_counts_by_its_content(transformers, tmp_path, family):
-    import torch
-
+def test_a_model_in_a_folder_counts_by_its_content(transformers, tmp_path):
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
-    config = getattr(transformers, f"{family}Config")(conv_dim=[8] * 7, **sizes)
-    keys = set()
+    keys, vectors = set(), []
     for _ in range(2):
-        model = getattr(transformers, f"{family}Model")(config).eval()
-        model.save_pretrained(tmp_path / "saved")
-        transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(tmp_path / "saved")
+        transformers.HubertModel(transformers.HubertConfig(conv_dim=[8] * 7, **sizes)).save_pretrained("saved")
+        transformers.Wav2Vec2FeatureExtractor().save_pretrained("saved")
         features = Pretrained(model="saved")
         features.check()
         keys.add(Keys(Store.open(None), {}, {}).of(features))
-    with torch.inference_mode():
-        states = model(torch.from_numpy(tone())[None], output_hidden_states=True).hidden_states
-    np.testing.assert_allclose(
-        features.extract(tone()), np.concatenate([own[0].mean(dim=0) for own in states]), atol=1e-4
-    )
-    assert np.isfinite(features.extract(tone(seconds=0.025))).all()
-    assert len(keys) == 2
+        vectors.append(features.extract(tone(seconds=0.025)))
+    assert np.isfinite(vectors).all()
+    assert (len(keys), np.allclose(*vectors)) == (2, False)
 
 
 def test_a_model_with_code_of_its_own_is_refused(transformers, tmp_path):

@@ -23,7 +23,7 @@ class Finetune(serbench.System):
     layers: PositiveInt = Field(2, description="How many of the top layers are trained.")
     epochs: PositiveInt = Field(8, description="At most.")
     patience: PositiveInt = Field(2, description="Stop after this many epochs with no gain on the dev set.")
-    learning_rate: PositiveFloat = Field(3e-5, description="Of AdamW.")
+    learning_rate: PositiveFloat = Field(1e-5, description="Of AdamW.")
     revision: Revision = "main"
 
     @cached_property
