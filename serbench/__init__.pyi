@@ -32,6 +32,13 @@ from .components.training import Features as Features, Training as Training
 from .components.tuning import TunedModel as TunedModel
 from .corpus.files import find_audio as find_audio, find_files as find_files
 from .corpus.inspection import Inspection as Inspection
+from .corpus.named import (
+    NamedCorpus as NamedCorpus,
+    by_stem as by_stem,
+    labels_table as labels_table,
+    stem_of as stem_of,
+    with_usual_sex as with_usual_sex,
+)
 from .emotions import canonical_emotion as canonical_emotion, is_known_emotion as is_known_emotion
 from .errors import InputError as InputError, RunError as RunError, unknown as unknown
 from .models.loaded import LoadedModel as LoadedModel
@@ -39,13 +46,15 @@ from .reporting.notebook import Results as Results
 from .results.boards import Board as Board
 from .spelling import corpus_key as corpus_key, is_missing as is_missing, plain_spelling as plain_spelling
 from .studies.workload import Workload as Workload
+from .tables.people import SEXES as SEXES, age_of as age_of, sex_of as sex_of
 from .tables.reading import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,
     Row as Row,
     read_table as read_table,
     read_text as read_text,
 )
-from .tables.values import read_time as read_time, with_decimal_points as with_decimal_points
+from .tables.values import number_in as number_in, read_time as read_time, with_decimal_points as with_decimal_points
+from .tasks.columns import column_texts as column_texts
 from .tasks.values import Prediction as Prediction
 
 __version__: str

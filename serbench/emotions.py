@@ -4,20 +4,32 @@ import unicodedata
 from functools import lru_cache
 
 _SPELLINGS = {
+    "amusement": "amused",
     "anger": "angry ang",
+    "anxiety": "anxious",
+    "apology": "apologetic",
+    "assertiveness": "assertive",
     "boredom": "bored boring",
     "calm": "calmness",
     "compassion": "compassionate",
+    "concern": "concerned",
     "contempt": "contemptuous",
+    "disappointment": "disappointed",
     "disgust": "disgusted dis",
+    "encouragement": "encouraging",
+    "enthusiasm": "enthusiastic",
     "excitement": "excited exc",
     "fear": "fearful afraid scared fea",
     "frustration": "frustrated fru",
     "happiness": "happy hap joy joyful",
     "neutral": "neutrality neu",
+    "pain": "",
+    "pleasure": "",
     "sadness": "sad",
     "sarcasm": "sarcastic",
+    "sleepiness": "sleepy",
     "surprise": "surprised sur",
+    "worry": "worried",
 }
 _CANONICAL = {word: emotion for emotion, words in _SPELLINGS.items() for word in (emotion, *words.split())}
 

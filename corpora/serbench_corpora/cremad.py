@@ -5,8 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from serbench import About, Corpus, InputError, Labels, Row, find_files, read_table
-from serbench_corpora.words import age_of, sex_of
+from serbench import About, Corpus, InputError, Labels, Row, age_of, find_files, read_table, sex_of
 
 NAME = re.compile(r"(?P<actor>\d{4})_(?P<text>[A-Z]{3})_(?P<emotion>ANG|DIS|FEA|HAP|NEU|SAD)_(?P<level>LO|MD|HI|XX?)")
 EMOTIONS = {"A": "anger", "D": "disgust", "F": "fear", "H": "happiness", "N": "neutral", "S": "sadness"}

@@ -8,8 +8,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from serbench import About, Clip, Corpus, InputError, Labels, is_known_emotion
-from serbench_corpora.words import SEXES, age_of, sex_of
+from serbench import SEXES, About, Clip, Corpus, InputError, Labels, age_of, is_known_emotion, sex_of
 
 TOKEN = re.compile(r"(\{[A-Za-z][A-Za-z0-9_]*(?::[1-9][0-9]?)?\}|\*\*/|\*)")
 SEX_WORDS = "|".join(sorted(SEXES, key=len, reverse=True))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from serbench import About, Clip, Corpus, InputError, Labels, read_text, read_time
+from serbench import About, Clip, Corpus, InputError, Labels, read_text, read_time, sex_of
+from serbench_corpora.channels import channel_of
 from serbench_corpora.finding import Finder
 from serbench_corpora.table import Encoding
-from serbench_corpora.words import channel_of, sex_of
 
 LABEL_FILES = ("utt2emo", "utt2emotion", "utt2label", "text")
 

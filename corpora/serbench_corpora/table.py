@@ -14,13 +14,15 @@ from serbench import (
     Labels,
     Range,
     Row,
+    age_of,
     is_missing,
     read_table,
     read_time,
+    sex_of,
     with_decimal_points,
 )
+from serbench_corpora.channels import CHANNEL, channel_of
 from serbench_corpora.finding import Finder
-from serbench_corpora.words import CHANNEL, age_of, channel_of, sex_of
 
 Column = Literal["file", "emotion", "speaker", "sex", "age", "start", "end", "channel"]
 Columns = dict[Column, str | None]

@@ -36,11 +36,14 @@ def init(path: PathLike = "benchmarks.yaml") -> Path:
 
 
 @checked
-def list_components(plugins: Paths = ()) -> pd.DataFrame:
-    """A row per component: its `kind`, `name`, `summary` and `options`. `attrs["notes"]` names any broken plugin."""
-    registry = sound_registry(None, plugins)
+def list_components(plugins: Paths = (), *, data: PathLike | None = None) -> pd.DataFrame:
+    """A row per component: its `kind`, `name`, `summary` and `options`. `attrs["notes"]` names any broken plugin.
+
+    A corpus also has its `language` and `clips`, and is `present` if the data folder has a folder of its name.
+    """
+    registry = sound_registry(data, plugins)
     table = pd.DataFrame(catalogue(registry))
-    table.attrs = {"notes": registry.plugins.installed_problems}
+    table.attrs = {"notes": registry.plugins.installed_problems, "data": str(registry.data)}
     return table
 
 

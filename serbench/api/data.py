@@ -150,6 +150,6 @@ def augment(
     with open_session(
         benchmark.registry, problems, as_path(cache), jobs, progress, benchmark.skip_bad_audio
     ) as session:
-        written = write_copies(session, conditions, as_paths(audio), Path(out).expanduser(), benchmark.seed, role)
+        written = write_copies(session, conditions, as_paths(audio), Path(out).expanduser(), benchmark.seeds[0], role)
     written.attrs = session.notices.as_record()
     return written

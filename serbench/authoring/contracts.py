@@ -1,7 +1,7 @@
 """What each kind of component must do. A check raises `Breach`, or passes."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -18,7 +18,7 @@ from serbench.components.configured import Configured
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
 from serbench.components.seeding import load_generators, seeded
-from serbench.components.split import Split
+from serbench.components.split import Fold, Split
 from serbench.components.system import Pair, System
 from serbench.components.training import Features, Training
 from serbench.corpus.datasets import Datasets
@@ -153,13 +153,17 @@ def _system(session: Session, configured: Configured[System]) -> None:
 def _split(session: Session, configured: Configured[Split]) -> None:
     clips = samples.labelled_clips(3 if configured.component.across_corpora else 1)
     draw_folds(clips, configured, 0)
-    tables = [clips.for_split() for _ in range(2)]
+    tables = [clips.for_split().assign(recording=clips.recording) for _ in range(3)]
     first, second = (
-        [np.asarray(side).tolist() for fold in configured.component.split(table, 0) for side in fold]
-        for table in tables
+        [np.asarray(rows).tolist() for fold in configured.component.split(table, 0) for rows in _sets(fold)]
+        for table in tables[:2]
     )
     _require(first == second, "it draws different folds from the same seed")
-    _require(tables[0].equals(clips.for_split()), "it changes its input")
+    _require(tables[0].equals(tables[2]), "it changes its input")
+
+
+def _sets(fold: Fold) -> list[Any]:
+    return [rows for side in fold for rows in (side.values() if isinstance(side, Mapping) else [side])]
 
 
 def _corpus(session: Session, configured: Configured[Corpus]) -> None:

@@ -26,6 +26,9 @@ from serbench.benchmark.reader import Value
 from serbench.components.augmenter import Augmenter
 from serbench.components.registry import Registry
 
+MOST_SEEDS = 100
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
 
 class DataFolder(Syntax):
     """It is read before any other key, to make the registry, and so are the plugin files."""
@@ -93,8 +96,30 @@ class Experiments(Syntax):
         return {name: written_from(ExperimentKeys, experiment) for name, experiment in recorded.items()}
 
 
+class Seeds(Syntax):
+    """Without any, it has the one `seed`."""
+
+    def read(self, value: Value, reading: Reading) -> tuple[int, ...]:
+        seed: int = reading.earlier["seed"]
+        if value.data is None:
+            return (seed,)
+        if not isinstance(value.data, list):
+            value.fault("seeds should list them, as in [0, 1, 2]")
+            return (seed,)
+        seeds = [item.typed(Seed, 0) for item in value.items()]
+        if seed and seeds != [seed]:
+            value.fault("both `seed` and `seeds` are given. Keep one.")
+        elif len(set(seeds)) < len(seeds) or len(seeds) > MOST_SEEDS:
+            value.fault(f"seeds should all differ, and be at most {MOST_SEEDS}")
+        return tuple(dict.fromkeys(seeds))[:MOST_SEEDS] or (seed,)
+
+    def schema(self, references: References) -> Schema:
+        return {"type": "array", "items": {"type": "integer", "minimum": 0}, "uniqueItems": True}
+
+
 class BenchmarkKeys(Section):
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = key("For folds, noise and initial weights.", 0)
+    seed: Seed = key("For folds, noise and initial weights.", 0)
+    seeds: Annotated[tuple[int, ...], Seeds()] = key("In place of `seed`: repeat everything with each.", None)
     data: Annotated[Path, DataFolder()] = key("The data folder, from this file's folder.", ".")
     skip_bad_audio: bool = key("Leave unusable recordings out, and list them.", False)
     plugins: Annotated[tuple[Path, ...], PluginFiles()] = key("Plugin files, beside this file.", None)

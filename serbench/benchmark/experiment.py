@@ -8,7 +8,7 @@ from serbench.benchmark.entries import Entry, SystemEntry
 from serbench.benchmark.keys import Reading, Section, key, read_keys, values_of
 from serbench.benchmark.lists import ComponentOf, ConditionName, ListOf, Together
 from serbench.benchmark.reader import Value
-from serbench.benchmark.words import Emotion, MetricName, Relabelling, Target, TrainingSetNames
+from serbench.benchmark.words import Emotion, MetricName, Relabelling, Share, Target, TrainingSetNames
 from serbench.components.augmenter import Role
 from serbench.components.classifier import Classifier
 from serbench.components.configured import Configured
@@ -24,6 +24,9 @@ class ExperimentKeys(Section):
     """Every combination of its lists is run. A key is read after those above it."""
 
     corpora: Annotated[tuple[Configured[Corpus], ...], ListOf(ComponentOf(Corpus))] = key("What to train and test on.")
+    also_train_on: Annotated[tuple[Configured[Corpus], ...], ListOf(ComponentOf(Corpus), may_be_empty=True)] = key(
+        "Corpora that join every training fold, and are never tested.", None
+    )
     target: Annotated[Task, Target()] = key("A column of categories, votes, or {ratings: [...]}.", "emotion")
     metric: Annotated[Metric, MetricName()] = key("What is ranked, tested and shown. Default: the target's own.", None)
     relabel: Annotated[dict[str, str], Relabelling()] = key("Applied before `emotions`.", None)
@@ -35,6 +38,9 @@ class ExperimentKeys(Section):
     )
     train: Annotated[tuple[tuple[Condition, ...], ...], ListOf(Together(ConditionName()))] = key(
         "Conditions. An inner list is stacked.", CLEAN.label
+    )
+    train_share: Annotated[tuple[float, ...], ListOf(Share())] = key(
+        "Shares of each fold's training speakers, for a learning curve.", 1
     )
     test: Annotated[tuple[Condition, ...], ListOf(ConditionName())] = key("Conditions.", CLEAN.label)
     normalize: Literal["none", "speaker", "corpus"] = key("Uses unlabelled test audio.", "none")
@@ -91,7 +97,7 @@ class Experiment(ExperimentKeys):
         """For all its entries and training sets."""
         learners = len(self.features) * len(self.classifiers) + len(self.systems)
         untrained = sum(entry.is_untrained for entry in self.systems)
-        return ((learners - untrained) * len(self.train) + untrained) * self.cells_per_entry
+        return ((learners - untrained) * len(self.train) * len(self.train_share) + untrained) * self.cells_per_entry
 
     @property
     def components(self) -> dict[Configured[Any], str]:

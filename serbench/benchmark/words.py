@@ -1,6 +1,8 @@
 """The syntax of the keys that name a target, a metric, labels, training sets and files."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from serbench.benchmark.keys import NAME, Reading, References, Schema, Syntax, closed_mapping, one_or_more
 from serbench.benchmark.lists import Item, joined
@@ -71,6 +73,17 @@ class Emotion(Item):
 
     def schema(self, references: References) -> Schema:
         return NAME
+
+
+class Share(Item):
+    def read(self, value: Value, reading: Reading) -> list[float]:
+        return [value.typed(Annotated[float, Field(gt=0, le=1)], 1.0)]
+
+    def name(self, entry: float) -> str:
+        return f"{entry:g}"
+
+    def schema(self, references: References) -> Schema:
+        return {"type": "number", "exclusiveMinimum": 0, "maximum": 1}
 
 
 class Relabelling(Syntax):

@@ -27,13 +27,17 @@ def init(file: Annotated[Path, typer.Argument(metavar="[FILE]", help="A new file
         console.print(f"Wrote {written}. Next: serbench run {written}", soft_wrap=True)
 
 
-@commands.command("list", epilog="Example: serbench list --plugin my_models.py")
-def list_components(plugins: Plugins = None) -> None:
+@commands.command("list", epilog="Example: serbench list corpora --data ~/corpora")
+def list_components(
+    kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Only these, such as corpora or splits.")] = None,
+    data: Data = None,
+    plugins: Plugins = None,
+) -> None:
     """List the components and their options."""
     with reporting() as console:
         from serbench.cli.printing.catalogue import print_catalogue
 
-        print_catalogue(console, serbench.list_components(plugins or ()))
+        print_catalogue(console, serbench.list_components(plugins or (), data=data), kind)
 
 
 @commands.command(epilog="Example: serbench schema > serbench.schema.json")

@@ -1,7 +1,7 @@
 """A corpus loader: its facts, and what each file's name says. The engine walks, decodes and checks."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -62,6 +62,12 @@ class Labels:
     extra: Mapping[str, Any] = field(default_factory=dict)
     defect: str | None = None
     no_emotion: str = "has no emotion"
+
+    def but(self, **changes: Any) -> "Labels":
+        """A copy with these fields changed. Any other name sets a column of `extra`, or with None removes it."""
+        extra = {**self.extra, **{name: value for name, value in changes.items() if name not in vars(self)}}
+        fields = {name: value for name, value in changes.items() if name in vars(self)}
+        return replace(self, **fields, extra={name: value for name, value in extra.items() if value is not None})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A split: from a table of recordings to training and test folds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from numpy.typing import ArrayLike
@@ -10,7 +10,8 @@ from serbench.components.base import Component
 if TYPE_CHECKING:
     import pandas as pd
 
-Fold = tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, ArrayLike]
+Tested = ArrayLike | Mapping[str, ArrayLike]
+Fold = tuple[ArrayLike, Tested] | tuple[ArrayLike, Tested, ArrayLike]
 
 
 class Split(Component):
@@ -22,8 +23,14 @@ class Split(Component):
     across_corpora: ClassVar[bool] = False
     """`split` sees all of an experiment's corpora in one table, in place of each in turn."""
 
+    by_its_makers: ClassVar[bool] = False
+    """The sets are the corpus's own. `split` then sees every clip, with a number in `recording` that copies share, and
+    a few unknown speakers are taken to have been kept apart as the known ones were."""
+
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterable[Fold]:
         """Each fold as (training rows, test rows), or with dev rows as a third: boolean masks or row positions.
+
+        Test rows may be a mapping of named sets, which are scored apart.
 
         `clips` has a row per distinct recording, with `corpus`, `utterance`, `speaker`, `emotion`, `sex`, `age`, the
         loader's own columns, and `target_class`: the class to stratify by, or "" for ratings and votes. Raise

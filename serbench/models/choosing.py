@@ -1,5 +1,6 @@
 """Which combination of a run to train, and the benchmark that fits it on all its data."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import fmean
@@ -18,7 +19,7 @@ _FOR_TESTS_ONLY = ("split", "test", "highlight", "keep_scores")
 
 @dataclass(frozen=True, eq=False)
 class Combination:
-    """An entry of one board, or of all the boards of an experiment across corpora."""
+    """An entry of one corpus's boards, or of all the boards of an experiment across corpora."""
 
     boards: tuple[Board, ...]
     entry: Entry
@@ -29,7 +30,8 @@ class Combination:
 
     @property
     def corpora(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(board.setting.test_corpus for board in self.boards))
+        """Those that its scored models were trained on."""
+        return tuple(dict.fromkeys(corpus for board in self.boards for corpus in board.training_corpora))
 
     @property
     def metric(self) -> Metric:
@@ -85,10 +87,14 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
 def _combinations(results: Results) -> Iterator[Combination]:
     for comparison in results.comparisons:
         is_across = any(board.is_transfer for board in comparison.boards)
-        for boards in [comparison.boards] if is_across else [[board] for board in comparison.boards]:
+        together = defaultdict(list)  # a corpus may have several test sets
+        for board in comparison.boards:
+            together["" if is_across else board.tested_corpus].append(board)
+        for boards in together.values():
+            largest = max(boards[0].experiment["train_share"])
             ran_on_all = set.intersection(*(set(board.ran) for board in boards))
             for entry in boards[0].ran:
-                if entry in ran_on_all and not boards[0].is_unaudited(entry):
+                if entry in ran_on_all and entry.train_share >= largest and not boards[0].is_unaudited(entry):
                     yield Combination(tuple(boards), entry)
 
 
@@ -100,6 +106,7 @@ def narrowed_benchmark(record: dict[str, Any], combination: Combination) -> dict
     experiment = {key: value for key, value in recorded.items() if key not in _FOR_TESTS_ONLY} | {
         "corpora": [corpus for corpus in recorded["corpora"] if corpus["label"] in combination.corpora],
         "train": [stack],
+        "train_share": [entry.train_share],
         "systems": [system for system in recorded["systems"] if system["label"] == entry.system],
         "features": [],
         "classifiers": [],

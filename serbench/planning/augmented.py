@@ -12,8 +12,8 @@ from serbench.components.augmenter import Role
 from serbench.corpus.manifest import Manifest
 from serbench.execution.cache.digests import digest
 from serbench.execution.identities import Identity
-from serbench.planning.folds import Subset
 from serbench.planning.links import Link
+from serbench.planning.subsets import Subset
 
 
 @dataclass(frozen=True, eq=False)

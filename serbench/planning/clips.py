@@ -23,7 +23,8 @@ class LabelledClips:
     """The chosen clips of one or more datasets, a row of `table` each.
 
     The arrays give each clip's position in `datasets`, its position in `manifests`, its row in that manifest, and a
-    number that the copies of its recording share. `notices` has what was left out.
+    number that the copies of its recording share. The last `extra` datasets only join the training. `notices` has what
+    was left out.
     """
 
     datasets: Sequence[Dataset]
@@ -36,6 +37,7 @@ class LabelledClips:
     recording: np.ndarray
     normalize: str = "none"
     notices: Notices = field(default_factory=Notices)
+    extra: int = 0
 
     def __len__(self) -> int:
         return len(self.table)
@@ -54,7 +56,11 @@ class LabelledClips:
 
     @property
     def name(self) -> str:
-        return name_of(self.datasets)
+        return name_of(self.datasets[: len(self.datasets) - self.extra])
+
+    @cached_property
+    def is_extra(self) -> np.ndarray:
+        return self.dataset >= len(self.datasets) - self.extra
 
     @cached_property
     def manifests(self) -> list[Manifest]:
@@ -67,7 +73,11 @@ class LabelledClips:
             for position, dataset in enumerate(self.datasets)
         ]
         names = np.array([dataset.name for dataset in self.datasets], object)
+        languages = pd.Series(np.array([manifest.about.language for manifest in self.manifests])[self.manifest])
+        if "language" in self.table:
+            languages = self.table["language"].fillna(languages)
         return self.table.assign(
+            language=languages,
             member=self.table["corpus"],
             corpus=names[self.dataset],
             speaker=pd.concat(speakers),
@@ -84,7 +94,7 @@ def members_of(datasets: Sequence[Dataset]) -> list[Manifest]:
 
 
 def label_clips(
-    experiment: Experiment, datasets: Sequence[Dataset], recordings: np.ndarray, rejected: Collection[str]
+    experiment: Experiment, datasets: Sequence[Dataset], extra: int, recordings: np.ndarray, rejected: Collection[str]
 ) -> LabelledClips:
     """`recordings` has a number for each clip of the datasets' members in turn. `rejected` are digests of audio."""
     table = pd.concat([dataset.clips for dataset in datasets], keys=range(len(datasets)))
@@ -97,7 +107,8 @@ def label_clips(
 
     task, choice = experiment.target, experiment.label_choice
     try:
-        labelled = task.label(table, dataset, choice, {each.name: each.about.ranges for each in manifests})
+        numbers = np.where(dataset < len(datasets) - extra, dataset, -1)
+        labelled = task.label(table, numbers, choice, {each.name: each.about.ranges for each in manifests})
     except InputError as error:
         raise InputError(f"{name_of(datasets)}: {error}") from None
     notices = Notices(notes=[f"{experiment.name}: {note}" for note in labelled.notes])
@@ -107,7 +118,7 @@ def label_clips(
     kept = labelled.kept
     table = table.assign(emotion=choice.renamed(table["emotion"]))[kept].reset_index(drop=True)
     positions = (dataset[kept], manifest[kept], row[kept], recording[kept])
-    clips = LabelledClips(datasets, table, task, labelled.targets, *positions, experiment.normalize, notices)
+    clips = LabelledClips(datasets, table, task, labelled.targets, *positions, experiment.normalize, notices, extra)
     _check_sizes(clips)
     return clips
 

@@ -1,7 +1,7 @@
 """An experiment's folds over one corpus, or over several that are split together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,12 +12,15 @@ from serbench.components.split import Split
 from serbench.errors import InputError
 from serbench.notices import Notices
 from serbench.planning.clips import LabelledClips
-from serbench.planning.folds import CheckedFold, TestSubset, draw_folds
+from serbench.planning.folds import draw_folds
 from serbench.planning.overlap import refuse_overlap
+from serbench.planning.subsets import CheckedFold, TestSubset
 
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
+    """`folds` has those of every seed and training share."""
+
     experiment: Experiment
     split: Configured[Split]
     clips: LabelledClips
@@ -58,10 +61,14 @@ class CrossValidation:
 
 
 def cross_validation(
-    experiment: Experiment, split: Configured[Split], clips: LabelledClips, seed: int
+    experiment: Experiment, split: Configured[Split], clips: LabelledClips, seeds: Sequence[int]
 ) -> CrossValidation:
     refuse_overlap(clips)
-    validation = CrossValidation(experiment, split, clips, *draw_folds(clips, split, seed))
+    validation = CrossValidation(experiment, split, clips, [], Notices())
+    for seed in seeds:
+        folds, notices = draw_folds(clips, split, seed, experiment.train_share)
+        validation.folds.extend(folds)
+        validation.notices.add(notices)
     if validation.tests_nothing_trained:
         raise InputError(
             f"no fold of {split.label} on {clips.name} trains on a {clips.task.name} that it tests, so every score"

@@ -1,7 +1,7 @@
 """Every combination of an experiment's lists, as cells and as the fits that they need."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -17,8 +17,8 @@ from serbench.errors import InputError, count, some_of
 from serbench.execution.cache.digests import digest
 from serbench.planning.augmented import Drawn, Stack
 from serbench.planning.cross_validation import CrossValidation
-from serbench.planning.folds import CheckedFold, LabelledSubset, Subset, TestSubset
 from serbench.planning.learners import ImportedAnswers, Learner
+from serbench.planning.subsets import CheckedFold, LabelledSubset, Subset, TestSubset
 from serbench.tasks.stored import Predicted
 
 
@@ -73,17 +73,21 @@ class Cell:
 class Grid:
     """Lays out cells. Fits that are alike are one, and `fits` has them by key."""
 
-    def __init__(self, drawn: Drawn) -> None:
+    def __init__(self, drawn: Mapping[int, Drawn]) -> None:
+        """`drawn` is by seed."""
         self.fits: dict[str, Fit] = {}
-        self._under = cache(lambda subset, chain, role: Stack.under(subset, chain, role, drawn))
+        self._under = cache(lambda subset, chain, role, seed: Stack.under(subset, chain, role, drawn[seed]))
         self._stack = cache(self._stacked)
         self._labels_key = cache(_labels_key)
+        self._seeded = cache(lambda learner, seed: replace(learner, seed=seed))
 
     def cells(self, validation: CrossValidation, learners: Mapping[Entry, Learner]) -> Iterator[Cell]:
         experiment = validation.experiment
+        largest = max(experiment.train_share)
         for entry in experiment.entries:
-            training_sets = [()] if entry.is_untrained else experiment.train
-            for conditions, (corpora, tests) in product(training_sets, validation.pairs.items()):
+            training_sets = [((), largest)] if entry.is_untrained else product(experiment.train, experiment.train_share)
+            for (conditions, share), (corpora, of_all_shares) in product(training_sets, validation.pairs.items()):
+                tests = [(fold, test) for fold, test in of_all_shares if fold.share == share]
                 fits = [self.fit(learners[entry], fold, conditions) for fold, _ in tests]
                 tested = {manifest for _, test in tests for manifest in test.by_manifest}
                 columns = {
@@ -91,6 +95,7 @@ class Grid:
                     "split": validation.split.label,
                     **dict(zip(("train_corpus", "test_corpus"), corpora, strict=True)),
                     "train": joined(conditions),
+                    "train_share": 1.0 if entry.is_untrained else float(share),
                     **entry.columns,
                     "normalize": experiment.normalize,
                     "metric": experiment.metric.name,
@@ -103,15 +108,16 @@ class Grid:
                 yield from self._tested(experiment, columns, tests, fits)
 
     def fit(self, learner: Learner, fold: CheckedFold, conditions: Sequence[Condition]) -> Fit:
+        learner = self._seeded(learner, fold.seed)
         if learner.imported is not None:
             return Fit(learner.key, learner, fold, None, None)
         key, train, dev = learner.key, None, None
         if not learner.interpreter:
             chains = tuple(chain for condition in conditions for chain in condition.chains)
-            train = self._stack(fold.train, chains, "train")
+            train = self._stack(fold.train, chains, "train", fold.seed)
             key = digest(key, train.key, self._labels_key(fold.train))
             if fold.dev:
-                dev = self._stack(fold.dev, chains, "train")
+                dev = self._stack(fold.dev, chains, "train", fold.seed)
                 key = digest(key, dev.key, self._labels_key(fold.dev))
         if key not in self.fits:
             self.fits[key] = Fit(key, learner, fold, train, dev)
@@ -129,7 +135,7 @@ class Grid:
             for snr_db, chains in condition.chains_by_level.items():
                 folds = []
                 for (fold, test), fit in zip(tests, fits, strict=True):
-                    stack = self._stack(test, chains, "test")
+                    stack = self._stack(test, chains, "test", fold.seed)
                     fit.tests.setdefault(stack.key, stack)
                     folds.append(FoldTest(fold.number, fit, stack))
                 if imported is not None:
@@ -137,10 +143,10 @@ class Grid:
                 for target in experiment.target.targets if folds else ():
                     yield Cell(columns | {"test": condition.label, "snr_db": snr_db, "target": target}, folds)
 
-    def _stacked(self, subset: Subset, chains: tuple[Chain, ...], role: Role) -> Stack:
+    def _stacked(self, subset: Subset, chains: tuple[Chain, ...], role: Role, seed: int) -> Stack:
         if len(chains) == 1:
-            return self._under(subset, chains[0], role)
-        return Stack.joined(subset, (self._under(subset, chain, role) for chain in chains))
+            return self._under(subset, chains[0], role, seed)
+        return Stack.joined(subset, (self._under(subset, chain, role, seed) for chain in chains))
 
 
 def _with_answers(folds: list[FoldTest], answers: ImportedAnswers | None, system: str) -> list[FoldTest]:

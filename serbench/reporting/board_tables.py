@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from serbench.reporting.columns import entries_of, entry_columns, heat_range, scale_of, score_columns, shared_by
-from serbench.reporting.figures import OKABE_ITO, Curve, HeatMap, SnrCurves
+from serbench.reporting.figures import OKABE_ITO, Curve, Curves, HeatMap
 from serbench.reporting.table import FAILED, Column, Emphasis, Table, counts, intervals, labels, numbers, p_values
 from serbench.reporting.wording import figure_title, marks, metric_heading
 from serbench.results.agreement import agreement
@@ -21,6 +21,7 @@ MOST_TUNED = 10
 TERMINAL_METRICS = 3
 TERMINAL_LEVELS = 6
 TERMINAL_LADDERS = 2
+SNR_AXIS = "SNR of the test (dB)"
 TIED = "= cannot be told apart from the leader (paired over speakers, corrected)."
 Z_TEST = "p(z): a z-test that takes folds and noisy copies as independent, as in Zhu-Zhou et al. (2022)."
 
@@ -37,7 +38,9 @@ def main_tables(board: Board) -> Iterator[Table]:
     for position, test in enumerate(board.ladders):
         table = _by_snr(board, test)
         yield table if position < TERMINAL_LADDERS else replace(table, terminal_rows=0)
-    if len({entry.train for entry in board.entries} - {""}) > 1:
+    if len(board.experiment["train_share"]) > 1 and not board.by_share.empty:
+        yield _learning_curves(board)
+    if len({(entry.train, entry.train_share) for entry in board.entries if entry.train}) > 1:
         yield _significance(board)
     if not (pairs := agreement(board)).empty:
         yield _agreement(pairs)
@@ -53,6 +56,7 @@ def _leaderboard(board: Board) -> Table:
         names[first_shown] = replace(names[first_shown], foot="chance")
     interval = intervals((f"{metric.name}_low", f"{metric.name}_high"), ranking["score_low"], ranking["score_high"])
     interval = replace(interval, texts=[*interval.texts[: len(board.ran)], *[""] * (len(entries) - len(board.ran))])
+    over_seeds = [numbers("seed_sd", ranking["seed_sd"], "SD", blank="")] if len(board.seeds) > 1 else []
     others = [other for other in board.task.metrics.values() if other is not metric]
     beside = [
         replace(numbers(other.name, ranking[other.name], other.title, blank=""), short=other.short).as_detail(
@@ -71,6 +75,7 @@ def _leaderboard(board: Board) -> Table:
             *names,
             *_marks(board, entries),
             score,
+            *over_seeds,
             interval,
             p_values("p_leader", ranking["p_leader"]).as_detail(),
             *beside,
@@ -173,7 +178,9 @@ def _by_snr(board: Board, test: str) -> Table:
         f"{metric_heading(metric)} on {test} by SNR, with the mean of all {len(levels)} levels",
         [*names, *levels, mean],
         shared_by(entries),
-        figure=SnrCurves(title, metric_heading(metric), list(drawn), _curves(board, drawn)) if len(drawn) else None,
+        figure=Curves(title, (SNR_AXIS, metric_heading(metric)), list(drawn), _curves(board, drawn))
+        if len(drawn)
+        else None,
     )
 
 
@@ -190,6 +197,23 @@ def _curves(board: Board, scores: pd.DataFrame) -> list[Curve]:
         Curve(name, row, [level in trained_levels.get(entry.train, ()) for level in scores.columns], entry in chosen)
         for name, entry, row in zip(short_names(entries), entries, scores.to_numpy().tolist(), strict=True)
     ]
+
+
+def _learning_curves(board: Board) -> Table:
+    metric, scores = board.metric, board.by_share
+    entries, shares = entries_of(scores), [100 * share for share in scores.columns]
+    curves = [
+        Curve(name, (scale_of(metric) * row).tolist(), None, position < len(OKABE_ITO))
+        for position, (name, row) in enumerate(zip(short_names(entries), scores.to_numpy(), strict=True))
+    ]
+    columns = score_columns(scores.set_axis([f"{share:g}%" for share in shares], axis=1), metric, with_mean=False)
+    return Table(
+        ("learning_curve",),
+        f"{metric_heading(metric)} by the share of the training speakers",
+        [*entry_columns(entries)[:-1], *columns],
+        shared_by(entries),
+        figure=Curves(figure_title(board), ("Training speakers (%)", metric_heading(metric)), shares, curves),
+    )
 
 
 def _significance(board: Board) -> Table:

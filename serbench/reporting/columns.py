@@ -1,6 +1,7 @@
 """The columns that many tables have: entries' names, and scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -16,15 +17,17 @@ def entries_of(table: pd.DataFrame) -> list[Entry]:
 def entry_columns(entries: Sequence[Entry]) -> list[Column]:
     """All their names go to CSV, and those that tell them apart are shown."""
     shown = telling_apart(entries)
-    return [
+    columns = [
         labels(field, (getattr(entry, field) for entry in entries), None, field in shown) for field in Entry._fields
     ]
+    columns[-1] = replace(columns[-1], heading="speakers", texts=[entry.shown("train_share") for entry in entries])
+    return columns
 
 
 def shared_by(entries: Sequence[Entry]) -> str:
     """The names that every row has, which are said once."""
     shown = telling_apart(entries)
-    names = [getattr(entries[0], field) for field in naming(entries) if field not in shown]
+    names = [entries[0].shown(field) for field in naming(entries) if field not in shown]
     return f"All with {', '.join(names)}." if names else ""
 
 

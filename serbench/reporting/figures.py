@@ -65,20 +65,20 @@ class Figure:
 
 @dataclass(frozen=True)
 class Curve:
-    """`trained` says which of the levels the training set holds."""
+    """`trained` says which of the levels the training set holds, if that differs among them."""
 
     name: str
     scores: list[float]
-    trained: list[bool]
+    trained: list[bool] | None
     highlighted: bool
 
 
 @dataclass(frozen=True)
-class SnrCurves(Figure):
-    """A score against the test's SNR."""
+class Curves(Figure):
+    """A score against some `levels`, such as the test's SNR. `axis_names` are those of the two."""
 
-    score_name: str
-    snr_db: list[float]
+    axis_names: tuple[str, str]
+    levels: list[float]
     curves: list[Curve]
 
     def draw(self, figure: "Canvas") -> None:
@@ -96,12 +96,12 @@ class SnrCurves(Figure):
                     "markersize": 4,
                     "markevery": curve.trained,
                 }
-                legend[textwrap.fill(curve.name, 50)] = axes.plot(self.snr_db, curve.scores, **look)[0]  # type: ignore[arg-type]
+                legend[textwrap.fill(curve.name, 50)] = axes.plot(self.levels, curve.scores, **look)[0]  # type: ignore[arg-type]
             else:
-                legend["the others"] = axes.plot(self.snr_db, curve.scores, color="0.82", linewidth=0.7, zorder=1)[0]
-        dotted = any(curve.highlighted and any(curve.trained) for curve in self.curves)
+                legend["the others"] = axes.plot(self.levels, curve.scores, color="0.82", linewidth=0.7, zorder=1)[0]
+        dotted = any(curve.highlighted and any(curve.trained or ()) for curve in self.curves)
         axes.legend(legend.values(), legend, title="dots: levels in training" if dotted else None, frameon=False)
-        axes.set(xlabel="SNR of the test (dB)", ylabel=self.score_name)
+        axes.set(xlabel=self.axis_names[0], ylabel=self.axis_names[1])
         axes.grid(color="0.93")
         axes.set_axisbelow(True)
         axes.spines[["top", "right"]].set_visible(False)

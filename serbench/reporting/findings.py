@@ -60,14 +60,15 @@ def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:
 
 def _where(board: Board) -> str:
     train, test = board.setting.train_corpus, board.setting.test_corpus
-    return corpus_title(
-        f"Trained on {train} and tested on {test}" if board.is_transfer else f"On {test}", board.synthetic
-    )
+    where = f"On {test}" if train == board.tested_corpus else f"Trained on {train} and tested on {test}"
+    return corpus_title(where, board.synthetic)
 
 
 def _name(entry: Entry) -> str:
     name = system_name(entry, " with ")
-    return f"{name} trained on {entry.train}" if entry.is_augmented else name
+    if entry.is_augmented:
+        name += f" trained on {entry.train}"
+    return name if entry.train_share == 1 else f"{name} ({entry.shown('train_share')} of the speakers)"
 
 
 def _leader(board: Board) -> str:
@@ -77,6 +78,8 @@ def _leader(board: Board) -> str:
         spread = "no interval: fewer than three speakers"
     else:
         spread = f"95% interval {best['score_low']:.3f} to {best['score_high']:.3f}"
+    if len(board.seeds) > 1:
+        spread += f"; standard deviation {best['seed_sd']:.3f} over {len(board.seeds)} seeds"
     if metric.has_chance:
         spread += f"; chance is {board.chance:.3f}"
     article = "an" if metric.title[0] in "aFM" else "a"

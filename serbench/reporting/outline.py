@@ -61,7 +61,8 @@ class Outline:
         section = Section(
             wording.board_title(board), wording.board_facts(board), wording.cautions(board), wording.handicaps(board)
         )
-        corpora = list(dict.fromkeys([board.setting.train_corpus, board.setting.test_corpus]))
+        train, test = board.setting.train_corpus, board.setting.test_corpus
+        corpora = [test] if train == board.tested_corpus else [train, test]
         self._fill(section, board, corpora, chain(main_tables(board), detail_tables(board) if self._details else ()))
         for words, figure in detail_figures(board) if self._details else ():
             section.figures[self._name(board, [*corpora, *words])] = figure

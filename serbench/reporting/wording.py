@@ -18,6 +18,8 @@ def corpus_title(name: str, synthetic: bool) -> str:
 
 
 def corpora_title(train_corpus: str, test_corpus: str, synthetic: bool) -> str:
+    if test_corpus.rpartition("/")[0] == train_corpus:  # one of its own test sets
+        return corpus_title(test_corpus, synthetic)
     return corpus_title(" -> ".join(dict.fromkeys([train_corpus, test_corpus])), synthetic)
 
 
@@ -44,9 +46,12 @@ def board_facts(board: Board) -> list[str]:
     parts = [board.setting.split]
     if cell := board.any_totals:
         speaker = "speaker" if board.setting.speakers_shared else "unseen speaker"
-        parts += [count(cell.totals.clips, "clip"), count(len(cell.speakers), speaker)]
+        known = int((cell.speakers[:, 1] != "").sum())
+        speakers = count(known, speaker) + (" and unknown ones" if known < len(cell.speakers) else "")
+        parts += [count(cell.totals.clips, "clip"), speakers if known else "unknown speakers"]
         parts.append(board.task.described(len(cell.totals.tested)))
-    return [", ".join(parts), *_test_facts(board)]
+    seeds = [f"Mean of {len(board.seeds)} seeds, with their standard deviation (SD)"] if len(board.seeds) > 1 else []
+    return [", ".join(parts), *_test_facts(board), *seeds]
 
 
 def comparison_facts(comparison: CorpusComparison) -> list[str]:

@@ -60,7 +60,8 @@ def responses(board: Board) -> Iterator[tuple[Alike, dict[str, Responses]]]:
     leading = list(dict.fromkeys(map(_name, board.entries)))[:MOST_COMPARED]
     numbers: dict[Alike, dict[str, int]] = defaultdict(dict)
     for cell in board.cells:
-        if cell["status"] == "ok" and (name := _name(Entry.of(cell))) in leading:
+        is_largest = cell["train_share"] >= max(board.experiment["train_share"])
+        if cell["status"] == "ok" and is_largest and (name := _name(Entry.of(cell))) in leading:
             snr_db = None if pd.isna(cell["snr_db"]) else cell["snr_db"]
             numbers[Alike(cell["features"], cell["train"], cell["test"], snr_db)][name] = cell["number"]
     for alike, by_name in numbers.items():

@@ -69,9 +69,28 @@ class Board:
         """What is ranked, tested and shown."""
         return METRICS[self.experiment["metric"]]
 
+    @cached_property
+    def training_corpora(self) -> list[str]:
+        """Those of the experiment's `corpora` that it trains on."""
+        return [name for name in self._corpora if f"+{name}+" in f"+{self.setting.train_corpus}+"]
+
+    @cached_property
+    def tested_corpus(self) -> str:
+        """Less the name of a test set."""
+        tested = self.setting.test_corpus
+        return tested if tested in self._corpora else tested.rpartition("/")[0]
+
+    @property
+    def _corpora(self) -> list[str]:
+        return [corpus["label"] for corpus in self.experiment["corpora"]]
+
     @property
     def is_transfer(self) -> bool:
-        return self.setting.train_corpus != self.setting.test_corpus
+        return self.tested_corpus not in self.training_corpora
+
+    @property
+    def seeds(self) -> list[int]:
+        return self.run.record["benchmark"]["seeds"]
 
     @property
     def synthetic(self) -> bool:
@@ -184,11 +203,24 @@ class Board:
             "score": scores,
             "score_low": low,
             "score_high": high,
+            "seed_sd": [self.seed_deviation(entry) for entry in self.entries],
             "p_leader": p_values,
             "tied": pd.array([None if math.isnan(p) else p >= ALPHA for p in p_values], "boolean"),
             "rank": ranks.reindex(scores.index),
         }
         return pd.DataFrame(means | columns).set_axis(index_of(self.entries))
+
+    def seed_deviation(self, entry: Entry) -> float:
+        """The standard deviation, over the seeds, of the entry's mean score. NaN with one seed."""
+        cells = self.cells_by_entry[entry]
+        if len(self.seeds) < 2 or not self.totals_of(cells):
+            return math.nan
+        by_condition = [
+            np.mean([totals.by_seed(self.metric) for totals in self.totals_of(alike)], axis=0)
+            for alike in by_test(cells).values()
+        ]
+        by_seed = np.mean(by_condition, axis=0)
+        return float(by_seed.std(ddof=1)) if len(by_seed) > 1 else math.nan
 
     def _p_against_leader(self, estimates: dict[Entry, Estimate]) -> dict[Entry, float]:
         if not self.ranked:
@@ -248,6 +280,14 @@ class Board:
 
     def by_snr(self, test: str) -> pd.DataFrame:
         return self.by("snr_db", self.levels(test), test=test)
+
+    @property
+    def by_share(self) -> pd.DataFrame:
+        """The learning curves: entries, each with a `train_share` of 1, by the shares that they were trained on."""
+        shares = sorted(self.experiment["train_share"])
+        entries = list(dict.fromkeys(entry._replace(train_share=1) for entry in self.entries if entry.train))
+        rows = [[self.scores[entry._replace(train_share=share)] for share in shares] for entry in entries]
+        return pd.DataFrame(rows, index_of(entries), shares)
 
     @property
     def by_member(self) -> pd.DataFrame:

@@ -23,7 +23,9 @@ CELL_COLUMNS = (
     "normalize",
     "system",
     "target",
+    "train_share",
 )
+NUMBER_COLUMNS = ("snr_db", "train_share")
 CLIP_COLUMNS = ("corpus", "utterance", "speaker", "emotion")
 SCORE_COLUMNS = (
     *CELL_COLUMNS,
@@ -42,5 +44,12 @@ SCORE_COLUMNS = (
     "score",
     "score_low",
     "score_high",
+    "seed_sd",
 )
-TEXT_COLUMNS = (*(column for column in CELL_COLUMNS if column != "snr_db"), "status", "reason", "tuned", "metric")
+TEXT_COLUMNS = (
+    *(column for column in CELL_COLUMNS if column not in NUMBER_COLUMNS),
+    "status",
+    "reason",
+    "tuned",
+    "metric",
+)

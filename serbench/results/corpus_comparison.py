@@ -33,8 +33,9 @@ class CorpusComparison:
 
     @cached_property
     def is_matrix(self) -> bool:
-        """Whether some training corpus is tested on several."""
-        return len({board.setting.train_corpus for board in self.boards}) < len(self.boards)
+        """Whether there are several training corpora, and some are tested on others."""
+        trained = {board.setting.train_corpus for board in self.boards}
+        return 1 < len(trained) < len(self.boards) and any(board.is_transfer for board in self.boards)
 
     @cached_property
     def _scores(self) -> pd.DataFrame:

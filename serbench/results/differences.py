@@ -27,7 +27,7 @@ class _Score:
 
     @property
     def name(self) -> str:
-        parts = [getattr(self.entry, field) for field in naming([self.entry])]
+        parts = [self.entry.shown(field) for field in naming([self.entry])]
         if self.board.setting.normalize != "none":
             parts.append(f"by {self.board.setting.normalize}")
         if self.board.is_contaminated(self.entry):

@@ -21,10 +21,14 @@ class Entry(NamedTuple):
     features: str
     classifier: str
     train: str
+    train_share: float
 
     @classmethod
     def of(cls, cell: Cell) -> "Entry":
         return cls(*(cell[column] for column in cls._fields))
+
+    def shown(self, field: str) -> str:
+        return f"{100 * self.train_share:g}%" if field == "train_share" else getattr(self, field)
 
     @property
     def is_plain_pair(self) -> bool:
@@ -58,12 +62,14 @@ def naming(entries: Sequence[Entry]) -> list[str]:
     fields = ["features", "classifier"] if all(entry.is_plain_pair for entry in entries) else ["system"]
     if any(entry.is_augmented for entry in entries):
         fields.append("train")
+    if any(entry.train_share != 1 for entry in entries):
+        fields.append("train_share")
     return fields
 
 
 def short_names(entries: Sequence[Entry]) -> list[str]:
     fields = telling_apart(entries)
-    return [", ".join(filter(None, (getattr(entry, field) for field in fields))) for entry in entries]
+    return [", ".join(filter(None, map(entry.shown, fields))) for entry in entries]
 
 
 def by_test(cells: Iterable[Cell]) -> dict[str, list[Cell]]:

@@ -20,8 +20,10 @@ def migrated_record(record: dict[str, Any]) -> dict[str, Any]:
     if record["format_version"] == 1:
         record |= {"ingredients": None, "untrained": [], "unanswered": [], "targets": {}}  # not known
         record["benchmark"]["defaults"] = _DEFAULTS_OF_FORMAT_1
+        record["benchmark"]["seeds"] = [record["benchmark"]["seed"]]
         for experiment in record["benchmark"]["experiments"].values():
             experiment |= {"target": "emotion", "metric": _METRIC_OF_FORMAT_1, "systems": []}
+            experiment |= {"also_train_on": [], "train_share": [1]}
             for features in (features for group in experiment["features"] for features in group):
                 _pin_revision(features)
     return record
@@ -54,4 +56,4 @@ def stored_name(column: str, present: list[str]) -> str:
 
 
 def _with_system_and_target(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(system=table["features"] + " + " + table["classifier"], target="emotion")
+    return table.assign(system=table["features"] + " + " + table["classifier"], target="emotion", train_share=1.0)

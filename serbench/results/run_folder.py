@@ -38,7 +38,7 @@ class RunFolder:
         """scores.csv: a row per cell."""
         with self._reading(SCORES) as path:
             scores = migrated_scores(read_csv(path, TEXT_COLUMNS), self.record["format_version"])
-            return scores[list(SCORE_COLUMNS)].astype({"n": "Int64", "snr_db": float})
+            return scores[list(SCORE_COLUMNS)].astype({"n": "Int64", "snr_db": float, "train_share": float})
 
     @cached_property
     def predictions(self) -> pd.DataFrame:

@@ -28,4 +28,5 @@ def _scores(cell: CellTotals, ranked: str) -> dict[str, float]:
             row[f"{metric.name}_low"], row[f"{metric.name}_high"] = estimate.interval()
     row["score"] = row[ranked]
     row["score_low"], row["score_high"] = cell.estimate(METRICS[ranked]).interval()
+    row["seed_sd"] = cell.seed_deviation(METRICS[ranked])
     return row

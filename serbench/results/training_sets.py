@@ -22,10 +22,15 @@ def best_case(board: Board) -> pd.DataFrame:
     matched = defaultdict(list)
     for cell in board.comparable:
         if cell["train"] == cell["test"]:
-            matched[cell["system"], cell["test"]].append(cell)
+            matched[cell["system"], cell["train_share"], cell["test"]].append(cell)
     systems = dict.fromkeys(entry._replace(train=BEST_CASE) for entry in board.cells_by_entry)
-    whole = [entry for entry in systems if all((entry.system, test) in matched for test in board.tests)]
-    rows = [[mean_of(matched[entry.system, test], board.metric.name) for test in board.tests] for entry in whole]
+    whole = [
+        entry for entry in systems if all((entry.system, entry.train_share, test) in matched for test in board.tests)
+    ]
+    rows = [
+        [mean_of(matched[entry.system, entry.train_share, test], board.metric.name) for test in board.tests]
+        for entry in whole
+    ]
     return pd.DataFrame(rows, index_of(whole), board.tests, float)
 
 
@@ -41,13 +46,17 @@ def against_largest(board: Board) -> pd.DataFrame:
     rows = [
         {
             "train_patterns": size,
-            "reference": largest[entry.system].train,
+            "reference": _training_set(largest[entry.system]),
             **_tests(board, entry, largest[entry.system]),
         }
         for entry, size in patterns.items()
     ]
     tests = ["z", "p_z_test", "p_speakers"] if board.metric.by_fold else ["p_speakers"]
     return pd.DataFrame(rows, index_of(list(patterns)), ["train_patterns", "reference", *tests])
+
+
+def _training_set(entry: Entry) -> str:
+    return entry.train if entry.train_share == 1 else f"{entry.train}, {entry.shown('train_share')}"
 
 
 def _tests(board: Board, entry: Entry, reference: Entry) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from serbench.execution.cache.store import Store
 from serbench.fitting.outcomes import Outcome, known_outcomes, read_outcomes
 from serbench.planning.clips import LabelledClips
 from serbench.planning.grid import Cell, FoldTest
-from serbench.results.columns import CELL_COLUMNS, CLIP_COLUMNS
+from serbench.results.columns import CELL_COLUMNS, CLIP_COLUMNS, NUMBER_COLUMNS
 from serbench.tasks.stored import Coded, Predicted
 
 GROUP_ROWS = 500_000
@@ -85,7 +85,7 @@ def _row_groups(cells: dict[int, Cell]) -> Iterator[tuple[LabelledClips, dict[in
 
 
 def _schema(groups: list[tuple[LabelledClips, dict[int, Cell]]]) -> pa.Schema:
-    types = {column: pa.float64() if column == "snr_db" else TEXT for column in CELL_COLUMNS}
+    types = {column: pa.float64() if column in NUMBER_COLUMNS else TEXT for column in CELL_COLUMNS}
     types |= {"seed": pa.int64(), "fold": pa.int32()}
     types |= dict.fromkeys((*CLIP_COLUMNS, "truth", "predicted"), TEXT)
     types["cell"] = pa.int32()

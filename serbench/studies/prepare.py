@@ -6,6 +6,8 @@ from itertools import product
 from serbench.benchmark.definition import Benchmark
 from serbench.benchmark.entries import Entry
 from serbench.benchmark.experiment import Experiment
+from serbench.components.configured import Configured
+from serbench.components.corpus import Corpus
 from serbench.corpus.copies.grouping import recording_numbers
 from serbench.corpus.dataset import Dataset
 from serbench.corpus.datasets import Datasets
@@ -37,27 +39,29 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
     validations: list[CrossValidation] = []
     answers: dict[Entry, dict[Level, AnswersByClip]] = {}
     for experiment in benchmark.experiments:
-        found = list(_datasets(session, datasets, experiment))
+        found = list(_datasets(session, datasets, experiment, experiment.corpora))
         if not found and all(corpus.component.optional for corpus in experiment.corpora):
             continue  # it is skipped whole, and may lack what else it needs
         can_run = _components_can_run(session, experiment)
-        drawn = list(_validations(session, experiment, found, benchmark.seed, rejected or {}))
+        extra = list(_datasets(session, datasets, experiment, experiment.also_train_on))
+        drawn = list(_validations(session, experiment, found, extra, benchmark.seeds, rejected or {}))
         if can_run and drawn and _import_answers(session, experiment, found, answers):
             validations += drawn
     _check_size(session, sum(validation.cell_count for validation in validations))
 
-    draws = Draws(session, benchmark.seed)
-    grid = Grid(draws.drawn)
+    draws = {seed: Draws(session, seed) for seed in benchmark.seeds}
+    grid = Grid({seed: each.drawn for seed, each in draws.items()})
     cells: list[Cell] = []
     for validation in validations:
         experiment, clips = validation.experiment, validation.clips
         with session.problems.gathering(f"experiment {experiment.name}"):
             learners = {
-                entry: learner_of(session, experiment, entry, clips, benchmark.seed, answers.get(entry))
+                entry: learner_of(session, experiment, entry, clips, benchmark.seeds[0], answers.get(entry))
                 for entry in experiment.entries
             }
-            draws.draw(clips.manifests, experiment.chains)
-            refuse_heard_noise(validation, draws.drawn)
+            for each in draws.values():
+                each.draw(clips.manifests, experiment.chains)
+                refuse_heard_noise(validation, each.drawn)
             cells += grid.cells(validation, learners)
     session.problems.refuse_if_any()
     if not validations:
@@ -71,18 +75,20 @@ def prepare_whole_fit(session: Session, benchmark: Benchmark, rejected: Rejected
     """For a benchmark of one combination: its fit on all the clips of all its corpora."""
     session.problems.refuse_if_any()
     (experiment,) = benchmark.experiments
-    (entry,), (conditions,) = experiment.entries, experiment.train
+    (entry,), (conditions,), (share,) = experiment.entries, experiment.train, experiment.train_share
+    seed = benchmark.seeds[0]
     datasets = Datasets(session)
     found = [datasets.require(corpus.component).unless_empty() for corpus in experiment.corpora]
+    extra = list(_datasets(session, datasets, experiment, experiment.also_train_on))
     _components_can_run(session, experiment)
     session.problems.refuse_if_any()
-    check_targets(experiment, found)
-    clips = _labelled(session, experiment, found, rejected)
-    draws = Draws(session, benchmark.seed)
+    check_targets(experiment, [*found, *extra])
+    clips = _labelled(session, experiment, found, extra, rejected)
+    draws = Draws(session, seed)
     draws.draw(clips.manifests, experiment.chains)
-    learner = learner_of(session, experiment, entry, clips, benchmark.seed)
+    learner = learner_of(session, experiment, entry, clips, seed)
     session.problems.refuse_if_any()
-    return Grid(draws.drawn).fit(learner, whole_fold(clips), conditions)
+    return Grid({seed: draws.drawn}).fit(learner, whole_fold(clips, seed, share), conditions)
 
 
 def _check_size(session: Session, cells: int) -> None:
@@ -93,8 +99,10 @@ def _check_size(session: Session, cells: int) -> None:
         session.problems.refuse_if_any()
 
 
-def _datasets(session: Session, datasets: Datasets, experiment: Experiment) -> Iterator[Dataset]:
-    for corpus in experiment.corpora:
+def _datasets(
+    session: Session, datasets: Datasets, experiment: Experiment, corpora: Sequence[Configured[Corpus]]
+) -> Iterator[Dataset]:
+    for corpus in corpora:
         with session.problems.gathering(experiment.where[corpus]):
             if dataset := datasets.get(corpus.component):
                 yield dataset.unless_empty()
@@ -144,19 +152,24 @@ def _note_uncovered(session: Session, validations: list[CrossValidation], cells:
 
 
 def _validations(
-    session: Session, experiment: Experiment, datasets: list[Dataset], seed: int, rejected: Rejected
+    session: Session,
+    experiment: Experiment,
+    datasets: list[Dataset],
+    extra: list[Dataset],
+    seeds: Sequence[int],
+    rejected: Rejected,
 ) -> Iterator[CrossValidation]:
     if not datasets:
         return
     try:
-        check_targets(experiment, datasets)
+        check_targets(experiment, [*datasets, *extra])
     except InputError as error:
         for problem in error.problems:
             session.problems.add(problem)
         return
     all_present = len(datasets) == len(experiment.corpora)
     with session.problems.gathering():
-        for note in check_labels(experiment, datasets, all_present):
+        for note in check_labels(experiment, [*datasets, *extra], all_present):
             session.notices.note(note)
     for split in experiment.split:
         is_across = split.component.across_corpora
@@ -167,17 +180,17 @@ def _validations(
             continue
         for together in [datasets] if is_across else [[dataset] for dataset in datasets]:
             with session.problems.gathering(experiment.where[split]):
-                validation = cross_validation(
-                    experiment, split, _labelled(session, experiment, together, rejected), seed
-                )
+                clips = _labelled(session, experiment, together, extra, rejected)
+                validation = cross_validation(experiment, split, clips, seeds)
                 session.notices.add(validation.notices)
                 yield validation
 
 
 def _labelled(
-    session: Session, experiment: Experiment, datasets: Sequence[Dataset], rejected: Rejected
+    session: Session, experiment: Experiment, tested: Sequence[Dataset], extra: Sequence[Dataset], rejected: Rejected
 ) -> LabelledClips:
+    datasets = [*tested, *extra]
     recordings = recording_numbers(session, members_of(datasets)) if len(datasets) > 1 else datasets[0].recordings
-    clips = label_clips(experiment, datasets, recordings, rejected.get(experiment.name, ()))
+    clips = label_clips(experiment, datasets, len(extra), recordings, rejected.get(experiment.name, ()))
     session.notices.add(clips.notices)
     return clips

@@ -115,8 +115,14 @@ def _reason(cell: Cell, reasons: Reasons) -> str:
     return ""
 
 
-def _chosen_by_fold(cell: Cell, chosen: dict[str, str]) -> dict[int, str]:
-    return {fold.fold: chosen[fold.fit.key] for fold in cell.folds if fold.fit.key in chosen}
+def _chosen_by_fold(cell: Cell, chosen: dict[str, str]) -> dict[str, str]:
+    """With several seeds, a fold goes by its seed and its number: `1/4`."""
+    has_seeds = len({fold.fit.learner.seed for fold in cell.folds}) > 1
+    return {
+        f"{fold.fit.learner.seed}/{fold.fold}" if has_seeds else str(fold.fold): chosen[fold.fit.key]
+        for fold in cell.folds
+        if fold.fit.key in chosen
+    }
 
 
 def _tuned(cell: Cell, chosen: dict[str, str]) -> str:
@@ -127,8 +133,8 @@ def _tuned(cell: Cell, chosen: dict[str, str]) -> str:
 
 def _choices(cells: dict[int, Cell], chosen: dict[str, str]) -> list[dict[str, Any]]:
     """What each tuned entry chose in each fold."""
-    keys = ("experiment", "split", "train_corpus", "train", "system", "features", "classifier")
-    entries: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    keys = ("experiment", "split", "train_corpus", "train", "train_share", "system", "features", "classifier")
+    entries: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for cell in cells.values():
         if by_fold := _chosen_by_fold(cell, chosen):
             entries[tuple(cell.columns[key] for key in keys)] |= by_fold

@@ -76,7 +76,8 @@ def workload(session: Session, plan: Plan) -> Workload:
 def _training_sets(validation: CrossValidation) -> Iterator[dict[str, Any]]:
     clips, experiment = validation.clips, validation.experiment
     named = clips.table[clips.table["speaker"] != ""]
-    clips_per_fold = sum(len(fold.train.rows) for fold in validation.folds) / len(validation.folds)
+    folds = [fold for fold in validation.folds if fold.share == max(experiment.train_share)]
+    clips_per_fold = sum(len(fold.train.rows) for fold in folds) / len(folds)
     for conditions in experiment.train:
         copies = sum(len(condition.chains) for condition in conditions)
         yield {
@@ -88,12 +89,15 @@ def _training_sets(validation: CrossValidation) -> Iterator[dict[str, Any]]:
             "speakers": len(named.drop_duplicates(["corpus", "speaker"])),
             "target": clips.task.described(len(clips.targets.names)),
             "emotions": len(clips.targets.names),
-            "folds": len(validation.folds),
+            "folds": len(folds),
             "train": joined(conditions),
             "copies": copies,
             "patterns": copies * len(clips),
             "patterns_per_fold": round(copies * clips_per_fold),
-            "cells": len(validation.pairs) * experiment.cells_per_entry * len(experiment.entries),
+            "cells": len(validation.pairs)
+            * experiment.cells_per_entry
+            * len(experiment.entries)
+            * len(experiment.train_share),
         }
 
 

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from serbench.errors import InputError
 from serbench.spelling import is_missing
 
+if TYPE_CHECKING:
+    from serbench.tables.reading import Row
+
 _SECONDS = r"(?P<seconds>(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?0?\d)?)"
 _TIME = re.compile(rf"(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?{_SECONDS}\s*s?", re.IGNORECASE)
 _ISO_DURATION = re.compile(rf"P(?:0D)?T(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?{_SECONDS}S")
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d\d?)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -42,3 +46,12 @@ def with_decimal_points(column: Sequence[str]) -> Sequence[str]:
 def header_key(name: str) -> str:
     """The same for a column's name in any case and spacing."""
     return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def number_in(row: "Row", column: str) -> float | None:
+    """None if it is missing. Raises `InputError`, with the row's place, if it is no number."""
+    if is_missing(text := row.get(column, "")):
+        return None
+    if not is_number(text):
+        raise InputError(f"{row.where}: {column} should be a number, not '{text}'")
+    return float(text.replace(",", "."))

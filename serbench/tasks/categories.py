@@ -108,13 +108,13 @@ class Categories(Task):
         classes = choice.renamed(classes)
         kept = wanted & is_known
         notes = []
-        if choice.emotions is None:
-            shared = set.intersection(*(set(classes[kept & (dataset == number)]) for number in np.unique(dataset)))
-            unshared = kept & ~classes.isin(shared).to_numpy()
-            if unshared.any():
-                dropped = ", ".join(sorted(set(classes[unshared])))
-                notes.append(f"left out {count(int(unshared.sum()), 'clip')} of unshared {self._plural}: {dropped}.")
-            kept = kept & ~unshared
+        held = [set(classes[kept & (dataset == number)]) for number in np.unique(dataset[dataset >= 0])]
+        in_use = set.intersection(*held) if choice.emotions is None else set.union(*held)
+        unshared = kept & ~classes.isin(in_use).to_numpy()
+        if unshared.any():
+            dropped = ", ".join(sorted(set(classes[unshared])))
+            notes.append(f"left out {count(int(unshared.sum()), 'clip')} of unshared {self._plural}: {dropped}.")
+        kept = kept & ~unshared
         names, positions = np.unique(classes[kept].to_numpy(str), return_inverse=True)
         if len(names) < 2:
             raise InputError(f"needs at least two {self._plural} to tell apart, and has {', '.join(names) or 'none'}")

@@ -39,6 +39,11 @@ def texts_of(clips: "pd.DataFrame", name: str) -> "pd.Series":
     return first
 
 
+def column_texts(clips: "pd.DataFrame", name: str) -> "pd.Series":
+    """Each clip's value as text, or "" if it has none. Raises `InputError` if no clip has one."""
+    return texts_of(clips, column_named(clips, name))
+
+
 def numbers_of(clips: "pd.DataFrame", name: str) -> np.ndarray:
     """Each clip's value, or NaN if it has none."""
     texts = texts_of(clips, name)

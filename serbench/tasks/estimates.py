@@ -54,6 +54,12 @@ class Estimate:
         without = np.mean([estimate.without for estimate in estimates], axis=0)
         return replace(estimates[0], value=float(value), without=without)
 
+    def among(self, positions: np.ndarray, speakers: int) -> "Estimate":
+        """With its speakers at these positions among more. Leaving out any of the others changes nothing."""
+        without = np.full(speakers, self.value)
+        without[positions] = self.without
+        return replace(self, without=without)
+
     def __sub__(self, other: "Estimate") -> "Estimate":
         freedom = min(self.freedom, other.freedom)
         clips = min(self.clips, other.clips)

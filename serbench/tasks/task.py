@@ -85,7 +85,10 @@ class Task(ABC):
     def label(
         self, clips: "pd.DataFrame", dataset: np.ndarray, choice: LabelChoice, ranges: Mapping[str, Ranges]
     ) -> Labelled:
-        """`dataset` numbers each clip's entry of `corpora`. `ranges` are by the names in the `corpus` column."""
+        """`dataset` numbers each clip's entry of `corpora`. `ranges` are by the names in the `corpus` column.
+
+        It is negative for a corpus that only joins the training, which has no say in the choice of names.
+        """
 
     def scale_notes(self, corpora: int) -> list[str]:
         """What to know about the units of the targets, when they come from this many corpora."""

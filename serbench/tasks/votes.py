@@ -118,9 +118,9 @@ class Votes(Task):
     ) -> Labelled:
         counts = {emotion: votes for emotion, votes in _counts(clips, choice).items() if votes.any()}
         notes = []
+        tested = set(np.unique(dataset[dataset >= 0]))
         if choice.emotions is None:
-            datasets = len(np.unique(dataset))
-            chosen = [emotion for emotion, votes in counts.items() if len(np.unique(dataset[votes > 0])) == datasets]
+            chosen = [emotion for emotion, votes in counts.items() if tested <= set(np.unique(dataset[votes > 0]))]
             if unshared := sorted(counts.keys() - chosen):
                 notes.append(f"left out the votes for unshared emotions: {', '.join(unshared)}.")
         else:

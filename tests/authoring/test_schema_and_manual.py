@@ -130,6 +130,8 @@ def components_page():
     for kind, rows in serbench.list_components().query("name not in ('helpline', 'lda')").groupby("kind", sort=False):
         lines += ["", f"## {HEADINGS[kind]}"]
         for row in rows.itertuples():
+            if kind == "corpus" and row.language and not row.options:
+                continue  # corpora.md has those
             lines += ["", f"**`{row.name}`**: {row.summary}", *[""] * bool(row.options)]
             lines += [
                 f"- `{option}` (`{default}`): {text.replace('*', '`*`')}"

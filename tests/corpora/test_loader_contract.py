@@ -1,83 +1,15 @@
 """Every loader, in every layout that people have it in, gives the same manifest. The audio is synthetic."""
 
 import shutil
-from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
 
 import serbench
+from loader_cases import CASES
 from support import open_datasets, tone, write_audio
 
 PAUSE = np.zeros(8000, np.float32)
-
-
-@dataclass
-class Case:
-    """`clips` maps each file as shipped to its (utterance, speaker, emotion, sex). `flat` renames for one folder."""
-
-    corpus: str
-    clips: dict
-    texts: dict = field(default_factory=dict)
-    flat: object = staticmethod(lambda path: path.rpartition("/")[2])
-    sentences: int = 1
-
-
-CASES = {
-    "emodb": Case("emodb", {
-        "wav/03a01Fa.wav": ("03a01Fa", "03", "happiness", "male"),
-        "wav/08b10Ad.wav": ("08b10Ad", "08", "fear", "female"),
-    }),
-    "cremad": Case("cremad", {
-        "AudioWAV/1001_DFA_ANG_XX.wav": ("1001_DFA_ANG_XX", "1001", "anger", "male"),
-        "AudioWAV/1040_ITH_SAD_X.wav": ("1040_ITH_SAD_XX", "1040", "sadness", "male"),
-        "AudioWAV/1091_IEO_NEU_HI.wav": ("1091_IEO_NEU_HI", "1091", "neutral", "female"),
-    }),
-    "savee": Case("savee", {
-        "AudioData/DC/sa01.wav": ("DC_sa01", "DC", "sadness", "male"),
-        "AudioData/JE/sa01.wav": ("JE_sa01", "JE", "sadness", "male"),
-        "AudioData/KL/a15.wav": ("KL_a15", "KL", "anger", "male"),
-        "AudioData/KL/su02.wav": ("KL_su02", "KL", "surprise", "male"),
-    }, flat=lambda path: path.removeprefix("AudioData/").replace("/", "_")),
-    "ravdess": Case("ravdess", {
-        "Actor_07/03-01-03-01-02-01-07.wav": ("03-01-03-01-02-01-07", "07", "happiness", "male"),
-        "Actor_24/03-01-02-02-01-02-24.wav": ("03-01-02-02-01-02-24", "24", "calm", "female"),
-    }),
-    "tess": Case("tess", {
-        "OAF_neutral/OA_bite_neutral.wav": ("OAF_bite_neutral", "OAF", "neutral", "female"),
-        "YAF_angry/YAF_back_angry.wav": ("YAF_back_angry", "YAF", "anger", "female"),
-        "YAF_pleasant_surprised/YAF_back_ps.wav": ("YAF_back_ps", "YAF", "surprise", "female"),
-    }),
-    "iemocap": Case("iemocap", {
-        "Session1/sentences/wav/Ses01F_impro01/Ses01F_impro01_F000.wav":
-            ("Ses01F_impro01_F000", "Ses01F", "excitement", "female"),
-        "Session1/sentences/wav/Ses01F_script01_2/Ses01F_script01_2_M008.wav":
-            ("Ses01F_script01_2_M008", "Ses01M", "frustration", "male"),
-    }, texts={
-        "Session1/dialog/EmoEvaluation/Ses01F_impro01.txt":
-            "% [START_TIME - END_TIME] TURN_NAME EMOTION [V, A, D]\r\n\r\n"
-            "[6.2901 - 8.2357]\tSes01F_impro01_F000\texc\t[2.5000, 2.5000, 2.5000]\r\nC-E2:\tNeutral;\t()\r\n",
-        "Session1/dialog/EmoEvaluation/Ses01F_script01_2.txt":
-            "[1.0000 - 2.0000]\tSes01F_script01_2_M008\tfru\t[2.0000, 3.5000, 3.0000]\n",
-    }),
-    "iitkgp-telugu": Case("iitkgp", {
-        "Speaker (1)/Season (2)/Angerl.wav": ("1_2_anger", "1", "anger", "female"),
-        "Speaker (10)/Season (1)/Compasssion_all.wav": ("10_1_compassion", "10", "compassion", "male"),
-    }, flat=lambda path: path.replace("/", "_"), sentences=15),
-    "iitkgp-hindi": Case("iitkgp", {
-        "1/session1/sarcastic/1.1.sarcastic-01.wav": ("1.1.sarcastic-01", "1", "sarcasm", ""),
-        "2/session3/sadness/2.3.sad-15.wav": ("2.3.sad-15", "2", "sadness", ""),
-    }),
-    "woogles-folders": Case("woogles", {
-        "ann/afraid/1.wav": ("ann/fear/1", "ann", "fear", ""),
-        "bob/Happy/1.wav": ("bob/happiness/1", "bob", "happiness", ""),
-    }, flat=lambda path: "{1}/{0}/{2}".format(*path.split("/"))),
-    "spanish-folders": Case("spanish", {
-        "m1/Alegría/1.wav": ("m1/happiness/1", "m1", "happiness", ""),
-        "m1/enfado/1.wav": ("m1/anger/1", "m1", "anger", ""),
-    }, flat=lambda path: "{1}/{0}/{2}".format(*path.split("/"))),
-}  # fmt: skip
-
 LAYOUTS = {
     "shipped": lambda case, path: [path],
     "deep": lambda case, path: [f"Downloads/archive (1)/{path}"],
@@ -94,6 +26,8 @@ def lay_out(folder, case, layout):
         sentences = [part for take in range(case.sentences) for part in (tone(seed=[number, take]), PAUSE)]
         for copy in LAYOUTS[layout](case, path):
             write_audio(folder / copy, np.round(32767 * np.concatenate(sentences)).astype(np.int16))
+    for path in case.strangers if layout == "shipped" else ():
+        write_audio(folder / path, tone(seed=99))
     for path, content in case.texts.items():
         for copy in LAYOUTS[layout](case, path):
             (folder / copy).parent.mkdir(parents=True, exist_ok=True)
@@ -118,17 +52,23 @@ def test_every_layout_gives_the_same_manifest(study, name):
     expected = [[utterance + ending, *rest] for utterance, *rest in case.clips.values() for ending in endings]
     assert shipped[["utterance", "speaker", "emotion", "sex"]].values.tolist() == sorted(expected)
     assert [layout for layout, clips in zip(list(LAYOUTS)[1:], others, strict=True) if not clips.equals(shipped)] == []
-    assert [entry for entry in notices.left_out if entry.corpus in LAYOUTS] == []
+    assert [entry.corpus for entry in notices.left_out if entry.corpus in LAYOUTS] == ["shipped"] * len(case.strangers)
+    assert {column: shipped[column][0] for column in case.columns} == case.columns
     about = members[0].about
-    assert all([about.language, about.licence, about.citation, about.how_to_get])
-    assert (
-        about.clips is None or f"shipped: found {len(shipped)} clips; the corpus has {about.clips:,}." in notices.notes
-    )
+    assert all([about.language, about.licence, about.citation or about.url, about.remedy])
+    assert about.clips is None or f"deep: found {len(shipped)} clips; the corpus has {about.clips:,}." in notices.notes
 
 
 def test_the_contract_covers_every_loader_of_a_public_corpus():
     loaders = set(serbench.list_components().query("kind == 'corpus'")["name"])
-    assert loaders - {case.corpus for case in CASES.values()} == {"demo", "integrated", "table", "folders", "kaldi"}
+    assert loaders - {case.corpus for case in CASES.values()} == {
+        "demo",
+        "emobox",
+        "integrated",
+        "table",
+        "folders",
+        "kaldi",
+    }
 
 
 def test_song_video_and_strangers_are_reported_not_loaded(study):

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 import serbench
+from serbench_plugins.augmenters.gain import Gain
 from serbench_plugins.augmenters.pitch_shift import PitchShift
 from serbench_plugins.augmenters.speed import Speed
 from serbench_plugins.augmenters.telephone import Telephone
+from support import tone
 
 TIME = np.arange(16000) / 16000
 
@@ -41,3 +43,8 @@ def test_a_range_is_drawn_from_for_each_clip():
     lengths = [len(apply(Speed(), sine(400), seed)) for seed in range(20)]
     assert len(set(lengths)) == 20
     assert 16000 / 1.1 <= min(lengths) < 16000 < max(lengths) <= 16000 / 0.9
+
+
+def test_gain_scales_by_its_decibels_and_clips_nothing():
+    louder = Gain(db=20).apply(tone(), serbench.Draw(np.random.default_rng(0), np.inf, None))
+    np.testing.assert_allclose(louder, 10 * tone(), rtol=1e-6)

@@ -1,6 +1,7 @@
 """The built-in augmenters."""
 
 import serbench
+from serbench_plugins.augmenters.gain import Gain
 from serbench_plugins.augmenters.noise_files import NoiseFiles
 from serbench_plugins.augmenters.pitch_shift import PitchShift
 from serbench_plugins.augmenters.room import Room
@@ -18,6 +19,7 @@ def serbench_augmenters() -> dict[str, type[serbench.Augmenter]]:
         "room": Room,
         "room_files": RoomFiles,
         "telephone": Telephone,
+        "gain": Gain,
         "speed": Speed,
         "pitch_shift": PitchShift,
     }

@@ -6,6 +6,7 @@ from serbench_plugins.features.mfcc_d_a import MfccDA
 from serbench_plugins.features.mfcc_pitch import MfccPitch
 from serbench_plugins.features.opensmile import OpenSmile
 from serbench_plugins.features.pretrained import Pretrained
+from serbench_plugins.features.tutorial import Librosa
 
 
 @serbench.hookimpl
@@ -15,5 +16,6 @@ def serbench_feature_sets() -> dict[str, type[serbench.FeatureSet]]:
         "opensmile": OpenSmile,
         "mfcc_pitch": MfccPitch,
         "ec2010": Ec2010,
+        "librosa": Librosa,
         "pretrained": Pretrained,
     }

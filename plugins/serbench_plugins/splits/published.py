@@ -7,14 +7,13 @@ from statistics import median
 
 import serbench
 from serbench_plugins.clip_index import CLIP_COLUMNS, TIME_COLUMNS, Listed, listed_in
+from serbench_plugins.splits.dev import DEV_WORDS, SET_COLUMNS, TRAIN_WORDS
 
 Published = dict[str, tuple[list[Listed], list[Listed], list[Listed]]]
 """By the fold's name: the clips to train on, those to test on, and the dev set."""
 
 EMOBOX = re.compile(r"(?P<corpus>[^.].*)_(?P<side>train|test|valid)_fold_(?P<fold>\d+)\.jsonl")
-SIDES = {"train": 0, "training": 0, "test": 1, "testing": 1}
-SIDES |= dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], 2)
-SIDE_COLUMNS = ("set", "split", "part", "partition", "subset", "side", "role")
+SIDES = dict.fromkeys(TRAIN_WORDS, 0) | dict.fromkeys(["test", "testing"], 1) | dict.fromkeys(DEV_WORDS, 2)
 STRAY_SHARE = 0.1  # of the median fold
 MOST_CHECKED_FOLDS = 20  # more folds than this are speakers or sentences, which differ in size
 
@@ -34,9 +33,9 @@ def read_emobox(folder: Path) -> list[Published]:
 
 def read_fold_table(path: Path) -> Published:
     """With a `set` column, a row puts a clip on one side of a fold. Without, it names the fold that tests the clip."""
-    rows = serbench.read_table(path, [], [*CLIP_COLUMNS, "fold", *SIDE_COLUMNS, *TIME_COLUMNS], any_of=CLIP_COLUMNS)
+    rows = serbench.read_table(path, [], [*CLIP_COLUMNS, "fold", *SET_COLUMNS, *TIME_COLUMNS], any_of=CLIP_COLUMNS)
     clip, side = (
-        next((name for name in names if rows and name in rows[0]), None) for names in (CLIP_COLUMNS, SIDE_COLUMNS)
+        next((name for name in names if rows and name in rows[0]), None) for names in (CLIP_COLUMNS, SET_COLUMNS)
     )
     if clip is None or (side is None and "fold" not in rows[0]):
         raise serbench.InputError(f"{path} needs rows, and a column `fold` or `set`")

@@ -1,6 +1,5 @@
 """Which columns of a table of predictions are its answers. The truth may stand beside them, and is never taken."""
 
-import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -49,17 +48,6 @@ def answers_in(
         yield rated | answer
 
 
-def number_in(row: serbench.Row, column: str) -> float | None:
-    if serbench.is_missing(text := row.get(column, "")) or text == "-inf":
-        return None
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise serbench.InputError(f"{row.where}: {column} should be a number, not '{text}'")
-
-
 def _named(pattern: re.Pattern[str], header: list[str]) -> dict[str, str]:
     """Columns, by the name inside theirs."""
     return {found[1] or found[2]: column for column in header if (found := pattern.fullmatch(column))}
@@ -72,7 +60,8 @@ def _holds_numbers(rows: list[serbench.Row], column: str) -> bool:
 
 
 def _numbers(row: serbench.Row, columns: Mapping[str, str]) -> dict[str, float]:
-    return {name: number for name, column in columns.items() if (number := number_in(row, column)) is not None}
+    given = {name: serbench.number_in(row, column) for name, column in columns.items() if row[column] != "-inf"}
+    return {name: number for name, number in given.items() if number is not None}
 
 
 def _put_first(scores: dict[str, float], label: str) -> None:

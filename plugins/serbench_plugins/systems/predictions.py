@@ -8,7 +8,7 @@ from pydantic import Field
 
 import serbench
 from serbench_plugins.clip_index import CLIP_COLUMNS, TIME_COLUMNS, ClipIndex, Listed, listed_in
-from serbench_plugins.systems.answer_columns import LABEL_COLUMNS, answers_in, number_in
+from serbench_plugins.systems.answer_columns import LABEL_COLUMNS, answers_in
 from serbench_plugins.systems.options import Labels, Range
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Predictions(serbench.System):
         for row, clip, answer in zip(rows, self._clips_of(rows, clips), given, strict=True):
             if clip is None or not answer:
                 continue
-            place = clip, row.get("test") or row.get("condition") or "clean", number_in(row, "snr_db")
+            place = clip, row.get("test") or row.get("condition") or "clean", serbench.number_in(row, "snr_db")
             first = first_rows.setdefault((*place, row.get("target")), row)
             if first is not row and not answer.items() <= answers[place].items():
                 raise serbench.InputError(
