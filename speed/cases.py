@@ -20,7 +20,7 @@ OPTIONS = {
     "room_files": {"path": "rooms"},
     "sklearn": {"estimator": "sklearn.ensemble.RandomForestClassifier"},
 }
-EXTRAS = {"opensmile": "opensmile", "pretrained": "transformers"}
+EXTRAS = {"opensmile": "opensmile", "pretrained": "transformers", "attentive": "torch"}
 HEADINGS = ("case", "clips", "CLI cold", "CLI warm", "API cold", "API warm", "peak MB", "plain", "plain / cold")
 OUT = "<a new path>"
 
@@ -108,11 +108,8 @@ def component_cases(bench: Bench, kind: str) -> Iterator[Case]:
                 yield Case(name, clips, "augment", arguments, {"out": OUT}, ["augment", name, folder, OUT])
             else:
                 file = bench.benchmark(corpora=[corpus], features=["mfcc_d_a"], classifiers=[component])
-                plain = (
-                    ["grid", "mfcc_d_a", name, bench.table(corpus, bench.data)]
-                    if name != "ir" or clips >= 100
-                    else None
-                )
+                has_plain = name != "attentive" and (name != "ir" or clips >= 100)
+                plain = ["grid", "mfcc_d_a", name, bench.table(corpus, bench.data)] if has_plain else None
                 yield Case(name, clips, "run", [file], {"out": OUT}, plain)
 
 

@@ -30,9 +30,27 @@ def mfcc_frames(samples: np.ndarray) -> np.ndarray:
     return np.vstack([mfcc, librosa.feature.delta(mfcc), librosa.feature.delta(mfcc, order=2)]).T
 
 
+def tutorial_features(samples: np.ndarray) -> np.ndarray:
+    feature = librosa.feature
+    with_rate = feature.melspectrogram, feature.spectral_centroid, feature.spectral_bandwidth, feature.spectral_rolloff
+    chroma = feature.chroma_stft(y=samples, sr=RATE)
+    contours = [
+        feature.mfcc(y=samples, sr=RATE, n_mfcc=40),
+        chroma,
+        feature.tonnetz(chroma=chroma),
+        feature.spectral_contrast(y=samples, sr=RATE),
+        feature.zero_crossing_rate(samples),
+        feature.rms(y=samples),
+        *(function(y=samples, sr=RATE) for function in with_rate),
+    ]
+    return np.vstack(contours).mean(axis=1)
+
+
 @cache
 def extractor(name: str) -> Callable[[np.ndarray], np.ndarray]:
     """To (frames, values) for `mfcc_d_a`, else to a vector."""
+    if name == "librosa":
+        return tutorial_features
     if name == "mfcc_pitch":
         return lambda x: summary(
             np.c_[mfcc_frames(x), librosa.yin(x, fmin=60, fmax=600, sr=RATE, frame_length=1024, hop_length=160)]
@@ -78,6 +96,8 @@ def augment(name: str, file: Path, data: Path, out: Path) -> None:
         band = signal.sosfiltfilt(signal.butter(6, [300, 3400], "bandpass", fs=RATE, output="sos"), samples)
         soundfile.write(out / file.name, librosa.resample(band, orig_sr=RATE, target_sr=8000), 8000, "GSM610")
         samples = librosa.resample(soundfile.read(out / file.name)[0], orig_sr=8000, target_sr=RATE)
+    elif name == "gain":
+        samples = samples * 10 ** (rng.uniform(-12, 12) / 20)
     elif name == "speed":
         samples = librosa.resample(samples, orig_sr=RATE * rng.uniform(0.9, 1.1), target_sr=RATE)
     else:
@@ -129,6 +149,12 @@ def responses(
         vectors, tested = np.hstack([inner, vectors]), np.hstack([outer, tested])
     estimator = {
         "lr": multiclass.OneVsRestClassifier(linear_model.LogisticRegression()),
+        "ridge": model_selection.GridSearchCV(
+            linear_model.RidgeClassifier(class_weight="balanced"),
+            {"alpha": np.logspace(-1, 5, 7)},
+            scoring="balanced_accuracy",
+            cv=model_selection.LeaveOneGroupOut().split(vectors, labels, groups),
+        ),
         "svm": svm.SVC(kernel="linear"),
         "ir": svm.SVC(),
         "majority": dummy.DummyClassifier(),

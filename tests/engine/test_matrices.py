@@ -46,7 +46,7 @@ def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study, fig
     wrong = results.predictions.assign(wrong=lambda rows: rows["emotion"] != rows["predicted"])
     folds = wrong.groupby(["train", "snr_db", "fold"])["wrong"].mean()
     speakers = wrong.groupby(["train", "speaker"])["wrong"].mean()
-    found = against_largest(board).droplevel(["system", "features", "classifier"])
+    found = against_largest(board).droplevel(["system", "features", "classifier", "train_share"])
     assert found["train_patterns"].to_dict() == {"clean": 27, "ladder(step=5)": 189, "ladder(step=30)": 54}
     assert np.isnan(found["p_z_test"]["ladder(step=5)"])
     for train in ("clean", "ladder(step=30)"):

@@ -122,7 +122,7 @@ def test_an_entry_that_failed_on_one_corpus_is_not_ranked_across_them(three):
             return {"frail": Frail}
     """)
     results = three.write(corpora=THREE, classifiers=["frail", "majority", "gmm"]).run()
-    ranks = results.comparisons[0].mean_ranks["mean_rank"].droplevel(["system", "features", "train"])
+    ranks = results.comparisons[0].mean_ranks["mean_rank"].droplevel(["system", "features", "train", "train_share"])
     assert ranks.fillna(0).to_dict() == {"gmm": 1, "majority": 2, "frail": 0}
     page = (results.folder / "report.html").read_text()
     assert "Across the corpora, mfcc_d_a with gmm has the best" in page
