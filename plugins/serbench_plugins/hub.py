@@ -80,7 +80,10 @@ def _download(model: str, revision: str) -> None:
                 hf_hub_download(model, shard, revision=folder.name)
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
-        raise serbench.InputError(f"{model} is no folder, and cannot be had from Hugging Face: {reason}") from None
+        raise serbench.InputError(
+            f"{model} is no folder (relative paths start at the data folder), and cannot be had from Hugging Face: "
+            f"{reason}"
+        ) from None
 
 
 def _download_first(model: str, folder: Path, names: tuple[str, ...]) -> Path | None:

@@ -75,13 +75,20 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
         raise InputError(f"no combination of {results.folder} completed all its cells, other than imported predictions")
     for option, name in wanted.items():
         if name is not None:
-            valid = dict.fromkeys(each for combination in found for each in combination.names(option) if each)
-            if not (found := [combination for combination in found if name in combination.names(option)]):
-                raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
+            found = _named(found, option, name)
     leaders: dict[object, Combination] = {}
     for combination in sorted(found, key=lambda each: -each.metric.sign * each.score(each.metric)):
         leaders.setdefault((combination.experiment, combination.corpora, combination.doubts), combination)
     return min(leaders.values(), key=lambda leader: (leader.doubts, leader.shortfall))
+
+
+def _named(combinations: list[Combination], option: str, name: str) -> list[Combination]:
+    """Where nothing has just this name, it also stands for itself with any options."""
+    valid = dict.fromkeys(each for combination in combinations for each in combination.names(option) if each)
+    meant = {name} if name in valid else {each for each in valid if each.startswith(f"{name}(")}
+    if not meant:
+        raise InputError(f"--{option}: {unknown('name', name.replace(',', ' '), valid)}")
+    return [combination for combination in combinations if meant.intersection(combination.names(option))]
 
 
 def _combinations(results: Results) -> Iterator[Combination]:

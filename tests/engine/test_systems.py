@@ -92,6 +92,7 @@ def test_a_name_on_a_grid_gains_its_values_and_an_entry_may_not_come_twice(study
     results = study.write(classifiers=[{"lr": {"name": "Linear", "C": {"grid": [1, 2]}}}]).run()
     assert results.scores["classifier"].tolist() == ["Linear(C=1)", "Linear(C=2)"]
     assert serbench.train(results, out="model", classifier="Linear(C=2)")["system"] == "mfcc_d_a + Linear(C=2)"
+    assert serbench.train(results, out="either", classifier="Linear")["system"].startswith("mfcc_d_a + Linear(C=")
     study.write(systems=[{"pair": {"features": "mfcc_d_a", "classifier": "majority"}}])
     assert "'mfcc_d_a + majority' is in this experiment twice" in str(study.refusal())
     assert "needs features, classifiers; or systems" in str(study.write(features=[], classifiers=[]).refusal())
