@@ -97,7 +97,10 @@ def _cut(session: Session, name: str, root: Path, clips: list[Clip]) -> Iterator
 
 def _absence(name: str, corpus: Corpus, files: list[Path]) -> str:
     root, about = corpus.path, corpus.about
-    if files:
+    lacking = [value for _, value in corpus if isinstance(value, Path) and not value.exists()]
+    if files and lacking:
+        found = f"there is no {lacking[0]}."
+    elif files:
         example = relative(files[0], root)
         found = (
             f"none of the {count(len(files), 'audio file')} in {root} is named as its clips are (such as {example})."

@@ -63,3 +63,5 @@ def test_a_missing_file_is_never_taken_from_another_folder(study):
     lists(study, "other", {"other.jsonl": []})
     with pytest.raises(serbench.InputError, match="the lists of one corpus"):
         serbench.inspect({"emobox": {"lists": "EmoBox", "path": "casia"}}, data=study.data)
+    with pytest.raises(serbench.InputError, match=r"there is no \S+nowhere"):
+        serbench.inspect({"emobox": {"lists": "nowhere", "path": "casia"}}, data=study.data)
