@@ -31,7 +31,7 @@ experiments:
     features: [mfcc_pitch]
     classifiers: [lr]
 
-  # A ladder is stacked in training, and scored level by level in a test. See figures/ for the curves.
+  # A ladder is stacked in training, and scored level by level in a test. The report has the curves.
   snr:
     corpora: [demo]
     train: [clean, ladder]
@@ -59,7 +59,7 @@ experiments:
     corpora: [{demo: {studio: b}}]
     emotions: [anger, fear, happiness, neutral]
     split: holdout
-    keep_scores: true               # shows whether two classifiers err on the same clips
+    keep_scores: true               # the report then shows whether two classifiers err on the same clips
     features: [mfcc_d_a, ec2010]
     classifiers: [gmm, svm, ir]     # ir is a second SVM that reads the other two's responses
 

@@ -35,7 +35,7 @@ def shared_worker():
 def no_figures():
     """Drawing would take much of the rest. A test that looks at figures asks for them with `drawing_figures`."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("serbench.reporting.outline.MOST_FIGURES", 0)
+        patch.setattr("serbench.reporting.write.MOST_FIGURES", 0)
         yield
 
 

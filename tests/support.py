@@ -23,7 +23,7 @@ from serbench.corpus.datasets import Datasets
 from serbench.errors import Problems
 from serbench.execution.session import open_session
 from serbench.execution.workers import LocalWorkers
-from serbench.reporting.outline import MOST_FIGURES
+from serbench.reporting.write import MOST_FIGURES
 from serbench_corpora.demo.studios import STUDIOS
 from serbench_corpora.demo.voice import STYLES, Voice, speak
 
@@ -152,7 +152,7 @@ def _as_if_started_here(folder, environment, function, arguments):
 
 
 def drawing_figures():
-    return mock.patch("serbench.reporting.outline.MOST_FIGURES", MOST_FIGURES)
+    return mock.patch("serbench.reporting.write.MOST_FIGURES", MOST_FIGURES)
 
 
 def work(results):

@@ -88,13 +88,13 @@ def plan(
 def report(
     run: PathLike, *, out: PathLike | None = None, jobs: int | None = None, progress: Progress | None = None
 ) -> Results:
-    """Write report.html, tables/ and figures/ again from a run folder alone: there, or in a new or empty `out`."""
+    """Write report.html, and every table and figure, from a run folder alone: there, or in a new or empty `out`."""
     results = Results(run)
     if target := as_path(out):
         check_out(target)
     with Executor(jobs, progress, Notices()) as executor:
         try:
-            write_report(results, target or results.folder, executor, store=None)
+            write_report(results, target or results.folder, executor)
         except OSError as error:
             raise RunError(
                 f"cannot write the report in {target or run}: {error.strerror}. Name a folder with --out."

@@ -1,10 +1,9 @@
 """The installed components and their options, as a table."""
 
-import inspect
 from typing import Any
 
 from serbench.components import hooks
-from serbench.components.base import Component
+from serbench.components.base import Component, description_of
 from serbench.components.corpus import Corpus
 from serbench.components.options import as_text
 from serbench.components.registry import Registry, shared_options
@@ -16,7 +15,7 @@ def catalogue(registry: Registry) -> list[dict[str, Any]]:
     A corpus also has its `language` and `clips`, and whether the data folder has something under its name.
     """
     return [
-        {"kind": hooks.NOUNS[kind], "name": name, "summary": _summary(cls), "options": _options(registry, cls)}
+        {"kind": hooks.NOUNS[kind], "name": name, "summary": description_of(cls), "options": _options(registry, cls)}
         | (_facts(registry, name, cls) if issubclass(cls, Corpus) else {})
         for kind, classes in registry.classes.items()
         for name, cls in sorted(classes.items())
@@ -26,10 +25,6 @@ def catalogue(registry: Registry) -> list[dict[str, Any]]:
 def _facts(registry: Registry, name: str, cls: type[Corpus]) -> dict[str, Any]:
     is_present = cls.generate is not Corpus.generate or any((registry.data / name).glob("[!.]*"))
     return {"language": cls.about.language, "clips": cls.about.clips, "present": is_present}
-
-
-def _summary(cls: type[Component]) -> str:
-    return " ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split())
 
 
 def _options(registry: Registry, cls: type[Component]) -> dict[str, tuple[str, str]]:

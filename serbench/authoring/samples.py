@@ -64,6 +64,6 @@ def _manifest(name: str) -> Manifest:
         for speaker, emotion, take in product(range(8), EMOTIONS, range(4))
     ]  # fmt: skip
     facts = {"corpus": name, "start": 0.0, "end": np.nan, "seconds": 1.0, "rate": RATE, "channels": 1, "clipped": False}
-    clips = pd.DataFrame(rows).assign(**facts)[list(COLUMNS)]
+    clips = pd.DataFrame(rows).assign(**facts, rms_db=-20.0)[list(COLUMNS)]
     clips["set"] = np.array(["train", "train", "dev", "test"])[clips["speaker"].astype(int) // 2]
     return Manifest(name, About(synthetic=True), clips, [], len(rows))

@@ -6,7 +6,7 @@ from typing import Any
 from serbench.benchmark.keys import Reading, References, Schema
 from serbench.benchmark.lists import ComponentOf, Item, joined
 from serbench.benchmark.reader import Value
-from serbench.components.base import defines
+from serbench.components.base import defines, nested
 from serbench.components.classifier import Classifier
 from serbench.components.configured import Configured
 from serbench.components.features import FeatureSet
@@ -43,6 +43,10 @@ class Entry:
     @property
     def is_imported(self) -> bool:
         return self.is_untrained and defines(self.learner.component, "look_up")
+
+    @property
+    def is_pretrained(self) -> bool:
+        return any(inner.is_pretrained for part in (self.learner, *self.features) for inner in nested(part.component))
 
     @property
     def trained_on(self) -> tuple[str, ...]:

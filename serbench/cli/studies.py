@@ -69,7 +69,7 @@ def report(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder. Default: the run's.")] = None,
     jobs: Jobs = None,
 ) -> None:
-    """Rebuild a run's report, tables and figures."""
+    """Write a run's report with every table and figure."""
     with reporting() as console:
         from serbench.cli.printing.progress import show_progress
         from serbench.cli.printing.results import print_results

@@ -52,6 +52,9 @@ class Component(BaseModel):
     citation: ClassVar[str] = ""
     """The work to cite for it, which reports list."""
 
+    is_pretrained: ClassVar[bool] = False
+    """Whether it has learnt from speech elsewhere, so that it may know a corpus. Its scores are then marked."""
+
     example: ClassVar[Mapping[str, Any]] = {}
     """Options for `serbench plugin check`. Its data folder has `sounds/`, `folds.csv` and `predictions.csv`."""
 
@@ -92,6 +95,11 @@ class Component(BaseModel):
         if isinstance(value, bool) and not isinstance(parsed, bool):  # pydantic would read `true` as 1
             raise ValueError(f"should not be {str(value).lower()}")
         return _anchored(parsed, info.context.data) if isinstance(info.context, OptionContext) else parsed
+
+
+def description_of(cls: type[Component]) -> str:
+    """The first paragraph of its docstring."""
+    return " ".join((cls.__doc__ or "").strip().partition("\n\n")[0].split())
 
 
 def _folder_or_name(value: Any, info: ValidationInfo) -> Any:

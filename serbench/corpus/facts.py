@@ -27,6 +27,7 @@ class Facts(NamedTuple):
     rate: int = 0
     channels: int = 0
     clipped: bool = False
+    rms_db: float = 0.0
     sketch: str = ""
     stretches: Sequence[tuple[float, float]] = ()
 
@@ -40,7 +41,9 @@ def clip_facts(span: Span) -> Facts:
     full = np.abs(decoded.channels) >= FULL_SCALE
     clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())
     sketch = Sketch.of(samples).as_text()
-    return Facts(digest(samples), len(samples) / RATE, "", decoded.rate, decoded.channels.shape[1], clipped, sketch)
+    rms_db = round(10 * float(np.log10(np.square(samples, dtype=float).mean())), 2)
+    seconds, channels = len(samples) / RATE, decoded.channels.shape[1]
+    return Facts(digest(samples), seconds, "", decoded.rate, channels, clipped, rms_db, sketch)
 
 
 def pause_facts(span: Span) -> Facts:

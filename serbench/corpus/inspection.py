@@ -9,6 +9,8 @@ from serbench.corpus.dataset import Dataset, has_two_speakers
 from serbench.notices import Notices
 from serbench.tasks.categories import Categories
 from serbench.tasks.labels import LabelChoice
+from serbench.tasks.shortcuts import shortcut_scores
+from serbench.tasks.values import Targets
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,14 @@ class Inspection:
     def doubtful_labels(self) -> list[str]:
         """Why a run would refuse its emotions, if it would."""
         return list(Categories().doubts(self.clips, LabelChoice()))
+
+    @property
+    def shortcuts(self) -> dict[str, float]:
+        """The UAR that duration and level alone would reach, and the sentence, and the speaker; and `chance`."""
+        clips = self.clips[self.clips["emotion"] != ""]
+        positions, names = clips["emotion"].factorize(sort=True)
+        scores = shortcut_scores(Categories(), Targets(tuple(names), positions), clips) if len(names) > 1 else {}
+        return scores and scores | {"chance": 1 / len(names)}
 
     @property
     def lacking(self) -> dict[str, list[str]]:

@@ -36,7 +36,7 @@ def load_manifest(session: Session, name: str, corpus: Corpus) -> Manifest:
     rows = [
         (name, utterance, _speaker(clip), _emotion(clip), clip.labels.sex or "", clip.labels.age,
          relative(span.file, found.root), span.start, span.end,
-         facts.seconds, facts.rate, facts.channels, facts.clipped, facts.audio)
+         facts.seconds, facts.rate, facts.channels, facts.clipped, facts.rms_db, facts.audio)
         for utterance, clip, span, facts in usable
     ]  # fmt: skip
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype({"end": float})

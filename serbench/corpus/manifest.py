@@ -14,7 +14,7 @@ from serbench.spelling import corpus_key
 
 COLUMNS = (
     "corpus", "utterance", "speaker", "emotion", "sex", "age", "file", "start", "end",
-    "seconds", "rate", "channels", "clipped", "audio",
+    "seconds", "rate", "channels", "clipped", "rms_db", "audio",
 )  # fmt: skip
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from serbench.components.answers import Interpreter, UntrainedModel, fitted
 from serbench.components.configured import Spec
 from serbench.components.learning import Model
+from serbench.components.parameters import parameters_of
 from serbench.components.seeding import load_generators, seed_for_training, seed_globals
 from serbench.components.training import Features, Training, TrainingLabels
 from serbench.components.tuning import TunedModel
@@ -25,6 +26,7 @@ from serbench.features.augmenting import ComponentFailure
 from serbench.features.reading import FeatureReader, FeatureTable, Rows
 from serbench.fitting.kept import is_costly, keep_model, kept_model
 from serbench.fitting.outcomes import Outcome, add_outcomes, read_outcomes
+from serbench.tasks.calibration import confidence_in
 from serbench.tasks.kinds import TASKS
 from serbench.tasks.values import BadPrediction, Prediction, TaskKind
 
@@ -152,16 +154,20 @@ class FitJob:
         except Failure as failure:
             return dict.fromkeys(fold.tests, Failure(failure.reason))
         answers: dict[str, Outcome | Failure] = {}
+        chosen, parameters = chosen_by(model), parameters_of(model)
         # Each test set is predicted alone, so that no answer depends on which others were asked for.
         for test, rows in fold.tests.items():
             seed_globals(self.seed)
+            features, started = reader.features(rows), time.perf_counter()
             try:
-                labels, scores = predictions(self.spec.name, model, reader.features(rows), self.task, fold.names)
+                labels, scores = predictions(self.spec.name, model, features, self.task, fold.names)
             except Failure as failure:
                 answers[test] = Failure(failure.reason, failure.row)
             else:
+                seconds = time.perf_counter() - started
                 kept = scores if self.keep_scores else scores[:, :0]
-                answers[test] = Outcome(labels, kept, chosen_by(model), TASKS[self.task].answered(scores))
+                answered, confidence = TASKS[self.task].answered(scores), confidence_in(labels, scores)
+                answers[test] = Outcome(labels, kept, chosen, answered, confidence, parameters, seconds)
         return answers
 
 

@@ -4,7 +4,7 @@ Each time a fit runs it adds an entry of its own, so two runs that share a cache
 """
 
 from collections.abc import Collection, Mapping
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -17,21 +17,27 @@ class Outcome(NamedTuple):
     """Predictions as positions in the fit's names, and their scores (no columns unless they are kept).
 
     `chosen` is what a tuned classifier chose. `answered` is a mask over the names: those that got any score.
+    `parameters` are the model's, and `seconds` what it took to predict.
     """
 
     predicted: np.ndarray
     scores: np.ndarray
     chosen: str
     answered: np.ndarray
+    confidence: np.ndarray
+    parameters: int = 0
+    seconds: float = 0.0
 
 
 def read_outcomes(store: Store, fit: str) -> dict[str, Outcome]:
     """By the test set's key."""
     outcomes = {}
     for entry in filter(None, map(store.get, store.names_in(_folder(fit)))):
-        keys, offsets, predicted, scores, chosen, answered = entry
-        for key, (start, end), names in zip(keys.tolist(), pairwise(offsets.tolist()), answered, strict=True):
-            outcomes[key.decode()] = Outcome(predicted[start:end], scores[start:end], chosen.item(), names)
+        keys, offsets, predicted, scores, confidence, chosen, answered, parameters, seconds = entry
+        for test, rows in enumerate(starmap(slice, pairwise(offsets.tolist()))):
+            costs = parameters.item(), seconds.item(test)
+            outcome = Outcome(predicted[rows], scores[rows], chosen.item(), answered[test], confidence[rows], *costs)
+            outcomes[keys[test].decode()] = outcome
     return outcomes
 
 
@@ -47,10 +53,11 @@ def known_outcomes(store: Store, fit: str, tests: Collection[str]) -> dict[str, 
 
 def add_outcomes(store: Store, fit: str, outcomes: Mapping[str, Outcome]) -> None:
     keys = np.array(list(outcomes), KEY)
-    predicted, scores, chosen, answered = zip(*outcomes.values(), strict=True)
+    predicted, scores, chosen, answered, confidence, parameters, seconds = zip(*outcomes.values(), strict=True)
     offsets = np.cumsum([0, *map(len, predicted)])
-    arrays = keys, offsets, np.concatenate(predicted), np.concatenate(scores), np.array(chosen[0]), np.array(answered)
-    store.put(f"{_folder(fit)}/{digest(keys)}", *arrays)
+    by_row = map(np.concatenate, (predicted, scores, confidence))
+    others = (np.array(values) for values in (chosen[0], answered, parameters[0], seconds))
+    store.put(f"{_folder(fit)}/{digest(keys)}", keys, offsets, *by_row, *others)
 
 
 def _folder(fit: str) -> str:

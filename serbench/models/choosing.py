@@ -11,6 +11,7 @@ from serbench.benchmark.keys import written_from
 from serbench.errors import InputError, unknown
 from serbench.results.boards import Board
 from serbench.results.entries import Entry, mean_of
+from serbench.results.names import short_labels, without_folders
 from serbench.results.results import Results
 from serbench.tasks.metric import Metric
 
@@ -73,9 +74,12 @@ def choose_combination(results: Results, wanted: Mapping[str, str | None]) -> Co
     found = list(_combinations(results))
     if not found:
         raise InputError(f"no combination of {results.folder} completed all its cells, other than imported predictions")
+    shown = short_labels(results.scores, results.record["benchmark"]["defaults"])
     for option, name in wanted.items():
         if name is not None:
-            found = _named(found, option, name)
+            short = shown.get(option, {})
+            in_full = dict(zip(without_folders(short.values()), short, strict=True))
+            found = _named(found, option, name if name in short else in_full.get(name, name))
     leaders: dict[object, Combination] = {}
     for combination in sorted(found, key=lambda each: -each.metric.sign * each.score(each.metric)):
         leaders.setdefault((combination.experiment, combination.corpora, combination.doubts), combination)

@@ -6,15 +6,23 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from serbench.reporting.columns import entries_of, entry_columns, heat_range, scale_of, score_columns, shared_by
-from serbench.reporting.figures import OKABE_ITO, Curve, Curves, HeatMap
-from serbench.reporting.table import FAILED, Column, Emphasis, Table, counts, intervals, labels, numbers, p_values
-from serbench.reporting.wording import figure_title, marks, metric_heading
-from serbench.results.agreement import agreement
+from serbench.reporting.columns import (
+    entries_of,
+    entry_columns,
+    heat_of,
+    marked_entries,
+    scale_of,
+    score_columns,
+    shared_by,
+    with_changes,
+)
+from serbench.reporting.figures import OKABE_ITO, Curve, Curves, Heat, HeatMap
+from serbench.reporting.table import FAILED, Column, Emphasis, Table, counts, intervals, numbers, p_values
+from serbench.reporting.wording import PRETRAINED, figure_title, metric_heading
 from serbench.results.boards import Board
 from serbench.results.corpus_comparison import NOT_RUN
 from serbench.results.entries import Entry, short_names, telling_apart
-from serbench.results.training_sets import BEST_CASE, against_largest, best_case
+from serbench.results.training_sets import BEST_CASE, against_largest, best_case, matched_scores
 
 MOST_HEAT_ROWS = 30
 MOST_TUNED = 10
@@ -42,14 +50,12 @@ def main_tables(board: Board) -> Iterator[Table]:
         yield _learning_curves(board)
     if len({(entry.train, entry.train_share) for entry in board.entries if entry.train}) > 1:
         yield _significance(board)
-    if not (pairs := agreement(board)).empty:
-        yield _agreement(pairs)
 
 
 def _leaderboard(board: Board) -> Table:
     ranking, metric, entries = board.ranking, board.metric, board.entries
-    score = numbers(metric.name, ranking["score"], metric.title)
-    names = entry_columns(entries)
+    score = replace(numbers(metric.name, ranking["score"], metric.full_title), short=metric.title)
+    names = marked_entries(board, entries)
     if metric.has_chance and pd.notna(board.chance):
         score = replace(score, foot=f"{board.chance:.3f}")
         first_shown = next(position for position, column in enumerate(names) if column.is_shown)
@@ -59,9 +65,9 @@ def _leaderboard(board: Board) -> Table:
     over_seeds = [numbers("seed_sd", ranking["seed_sd"], "SD", blank="")] if len(board.seeds) > 1 else []
     others = [other for other in board.task.metrics.values() if other is not metric]
     beside = [
-        replace(numbers(other.name, ranking[other.name], other.title, blank=""), short=other.short).as_detail(
-            position >= TERMINAL_METRICS
-        )
+        replace(
+            numbers(other.name, ranking[other.name], other.full_title, blank=""), short=other.short or other.title
+        ).as_detail(position >= TERMINAL_METRICS)
         for position, other in enumerate(others)
     ]
     emphasis: dict[int, Emphasis] = {row: "best" for row, rank in enumerate(ranking["rank"]) if rank == 1}
@@ -73,7 +79,6 @@ def _leaderboard(board: Board) -> Table:
         [
             _ranks(ranking),
             *names,
-            *_marks(board, entries),
             score,
             *over_seeds,
             interval,
@@ -81,16 +86,14 @@ def _leaderboard(board: Board) -> Table:
             *beside,
         ],
         shared_by(entries),
-        notes=[*([TIED] if ranking["tied"].any() else []), *_tuning_notes(board)],
+        notes=[
+            *([TIED] if ranking["tied"].any() else []),
+            *([f"pretrained: {PRETRAINED}"] if any(map(board.is_pretrained, entries)) else []),
+            *_tuning_notes(board),
+        ],
         emphasis=emphasis,
         terminal_rows=3 if is_sweep else Table.terminal_rows,
     )
-
-
-def _marks(board: Board, entries: list[Entry]) -> list[Column]:
-    """A column of doubts, if any entry has one. It goes wherever the scores do."""
-    words = [marks(board, entry) if entry in board.cells_by_entry else "" for entry in entries]
-    return [labels("note", words)] if any(words) else []
 
 
 def _score_columns(board: Board, scores: pd.DataFrame, with_mean: bool) -> list[Column]:
@@ -99,7 +102,7 @@ def _score_columns(board: Board, scores: pd.DataFrame, with_mean: bool) -> list[
     is_partial = [entry in board.cells_by_entry and board.is_partial(entry) for entry in entries]
     blanks = [NOT_RUN if partial else FAILED for partial in is_partial]
     columns = [column.with_blanks(blanks) for column in score_columns(scores, board.metric, with_mean)]
-    return [*entry_columns(entries), *_marks(board, entries), *columns]
+    return [*marked_entries(board, entries), *columns]
 
 
 def _ranks(ranking: pd.DataFrame) -> Column:
@@ -138,29 +141,48 @@ def _by_condition(board: Board) -> Table:
     metric = board.metric
     scores = _leading_systems_first(board, pd.concat([board.by_condition, best_case(board)]))
     entries = entries_of(scores)
-    _, highest = heat_range(scores, metric)
-    heat = (0, scale_of(metric) * highest)
-    averaged = ", a ladder's levels averaged" if board.ladders else ""
+    heat = heat_of(board, scores, ("System and training set", "Test condition"), scale_of(metric))
+    changes = scale_of(metric) * _changes_from_matched(board, scores)
+    columns = _score_columns(board, scores, with_mean=True)
+    for position, test in enumerate(scores, len(columns) - len(scores.columns) - 1):
+        form = "{:+.2f}" if metric.in_per_cent else "{:+.3f}"
+        columns[position] = with_changes(columns[position], changes[test].tolist(), form)
+    has_best_case = any(entry.train == BEST_CASE for entry in entries)
     return Table(
         (metric.file_word or f"{metric.name}_by_condition",),
-        f"{metric_heading(metric)} by test condition{averaged}",
-        _score_columns(board, scores, with_mean=True),
+        f"{metric_heading(metric)} by test condition{', with SNR levels averaged' if board.ladders else ''}",
+        columns,
         shared_by(entries),
+        notes=[f"{BEST_CASE}: trained on the very condition that is tested."] if has_best_case else [],
         emphasis={row: "aside" for row, entry in enumerate(entries) if entry.train == BEST_CASE},
         heat=heat,
-        figure=_condition_map(board, scores, heat),
+        figure=_condition_map(board, scores, changes, heat),
     )
 
 
-def _condition_map(board: Board, scores: pd.DataFrame, heat: tuple[float, float]) -> HeatMap:
+def _changes_from_matched(board: Board, scores: pd.DataFrame) -> pd.DataFrame:
+    """Each score less that of the same system trained on the tested condition. NaN if the run has none."""
+    matched = matched_scores(board)
+    baselines = [
+        [
+            np.nan if entry.train in (test, BEST_CASE) else matched.get((entry.system, entry.train_share, test), np.nan)
+            for test in scores
+        ]
+        for entry in entries_of(scores)
+    ]
+    return scores - np.array(baselines)
+
+
+def _condition_map(board: Board, scores: pd.DataFrame, changes: pd.DataFrame, heat: Heat) -> HeatMap:
     """The leading system's training sets; or every entry, if each system has only one."""
     whole = [entry for entry in board.entries if not board.is_partial(entry)] or board.entries
     of_leader = scores[[entry.system == board.entries[0].system for entry in entries_of(scores)]]
     shown = (of_leader if len(of_leader) > 1 else scores.loc[whole]).head(MOST_HEAT_ROWS)
+    changes, entries = changes.loc[shown.index], entries_of(shown)
     shown = scale_of(board.metric) * pd.concat([shown, shown.mean(axis=1, skipna=False).rename("mean")], axis=1)
-    title = f"{figure_title(board)}\n{metric_heading(board.metric)}"
     form = "{:.1f}" if board.metric.in_per_cent else "{:.2f}"
-    return HeatMap.of(title, shown.set_axis(short_names(entries_of(shown))), ("Training", "Test"), form, heat)
+    changes = pd.concat([changes, pd.Series(np.nan, changes.index)], axis=1)
+    return HeatMap.of(curves_title(board, entries), shown.set_axis(short_names(entries)), heat, form, changes)
 
 
 def _by_snr(board: Board, test: str) -> Table:
@@ -172,7 +194,7 @@ def _by_snr(board: Board, test: str) -> Table:
     in_terminal = np.linspace(0, len(levels) - 1, TERMINAL_LEVELS).round()
     levels = [column.as_detail(position not in in_terminal) for position, column in enumerate(levels)]
     drawn = scale_of(metric) * scores.dropna(how="all")
-    title = f"{figure_title(board)}, tested on {test}"
+    title = curves_title(board, entries, f"{figure_title(board)}, tested on {test}")
     return Table(
         (f"{metric.file_word or metric.name}_by_snr", test),
         f"{metric_heading(metric)} on {test} by SNR, with the mean of all {len(levels)} levels",
@@ -199,20 +221,32 @@ def _curves(board: Board, scores: pd.DataFrame) -> list[Curve]:
     ]
 
 
+def plain_curves(board: Board, scores: pd.DataFrame) -> list[Curve]:
+    """For rows that are best first. A lone curve has its whole name."""
+    names = short_names(entries_of(scores))
+    return [
+        Curve(name, (scale_of(board.metric) * row).tolist(), None, position < len(OKABE_ITO))
+        for position, (name, row) in enumerate(zip(names, scores.to_numpy(), strict=True))
+    ]
+
+
+def curves_title(board: Board, entries: list[Entry], title: str = "") -> str:
+    """With what the curves' names leave out."""
+    doubts = "Some are pretrained." if any(map(board.is_pretrained, entries)) else ""
+    return f"{title or figure_title(board)}\n{shared_by(entries)} {doubts}".strip()
+
+
 def _learning_curves(board: Board) -> Table:
     metric, scores = board.metric, board.by_share
     entries, shares = entries_of(scores), [100 * share for share in scores.columns]
-    curves = [
-        Curve(name, (scale_of(metric) * row).tolist(), None, position < len(OKABE_ITO))
-        for position, (name, row) in enumerate(zip(short_names(entries), scores.to_numpy(), strict=True))
-    ]
+    axis_names = ("Training speakers (%)", metric_heading(metric))
     columns = score_columns(scores.set_axis([f"{share:g}%" for share in shares], axis=1), metric, with_mean=False)
     return Table(
         ("learning_curve",),
         f"{metric_heading(metric)} by the share of the training speakers",
         [*entry_columns(entries)[:-1], *columns],
         shared_by(entries),
-        figure=Curves(figure_title(board), ("Training speakers (%)", metric_heading(metric)), shares, curves),
+        figure=Curves(curves_title(board, entries), axis_names, shares, plain_curves(board, scores)),
     )
 
 
@@ -220,8 +254,8 @@ def _significance(board: Board) -> Table:
     tests = _leading_systems_first(board, against_largest(board))
     entries = entries_of(tests)
     columns = [
-        *entry_columns(entries),
-        counts("train_patterns", tests["train_patterns"], "patterns"),
+        *marked_entries(board, entries),
+        counts("train_patterns", tests["train_patterns"], "training examples"),
         numbers("reference", tests["reference"]).as_detail(),
     ]
     notes = ["p(spk): paired over speakers, one-tailed and uncorrected."]
@@ -235,29 +269,4 @@ def _significance(board: Board) -> Table:
         shared_by(entries),
         notes,
         terminal_rows=Table.terminal_rows if len(board.tests) == 1 else 0,
-    )
-
-
-def _agreement(pairs: pd.DataFrame) -> Table:
-    alike = [labels(key, pairs[key], is_shown=pairs[key].nunique() > 1) for key in ("features", "train", "test")]
-    levels = replace(
-        numbers("snr_db", pairs["snr_db"], "SNR", "{:g}", blank=""), is_shown=pairs["snr_db"].nunique() > 1
-    )
-    headings = {
-        "both_right": "both",
-        "only_first_right": "only A",
-        "only_second_right": "only B",
-        "both_wrong": "neither",
-        "first_runner_up": "A next",
-        "second_runner_up": "B next",
-    }
-    shares = [numbers(key, pairs[key], heading, "{:.1%}", blank="") for key, heading in headings.items()]
-    shared = [column.texts[0] for column in alike if not column.is_shown and column.texts[0] not in ("clean", "")]
-    return Table(
-        ("agreement",),
-        "Who is right, as shares of all predictions",
-        [*alike, levels, labels("first", pairs["first"], "A"), labels("second", pairs["second"], "B"), *shares],
-        f"All with {', '.join(shared)}." if shared else "",
-        ["next: the share of its own mistakes in which the truth was its runner-up."],
-        terminal_rows=12,
     )

@@ -5,7 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from serbench.reporting.figures import Heat
 from serbench.reporting.table import Column, labels, numbers
+from serbench.reporting.wording import marks
+from serbench.results.boards import Board
 from serbench.results.entries import Entry, naming, telling_apart
 from serbench.tasks.metric import Metric
 
@@ -22,6 +25,12 @@ def entry_columns(entries: Sequence[Entry]) -> list[Column]:
     ]
     columns[-1] = replace(columns[-1], heading="speakers", texts=[entry.shown("train_share") for entry in entries])
     return columns
+
+
+def marked_entries(board: Board, entries: Sequence[Entry]) -> list[Column]:
+    """Their names, and a column of doubts if any has one."""
+    words = [marks(board, entry) if entry in board.cells_by_entry else "" for entry in entries]
+    return [*entry_columns(entries), *([labels("note", words)] if any(words) else [])]
 
 
 def shared_by(entries: Sequence[Entry]) -> str:
@@ -45,9 +54,19 @@ def score_columns(scores: pd.DataFrame, metric: Metric, with_mean: bool) -> list
     return columns
 
 
-def heat_range(scores: pd.DataFrame, metric: Metric) -> tuple[float, float]:
-    """From 0 to the most that the metric can be, or else that it is here."""
-    if metric.is_fraction:
-        return 0, 1
-    highest = scores.apply(pd.to_numeric, errors="coerce").max(axis=None)
-    return 0, float(highest) if highest > 0 else 1
+def heat_of(board: Board, scores: pd.DataFrame, axis_names: tuple[str, str], scale: float = 1) -> Heat:
+    """Up to the most that the metric can be, or else that it is here."""
+    metric, highest = board.metric, 1.0
+    if not metric.is_fraction:
+        found = scores.apply(pd.to_numeric, errors="coerce").max(axis=None)
+        highest = float(found) if found > 0 else 1
+    chance = scale * board.chance if metric.has_chance and pd.notna(board.chance) else None
+    return Heat(axis_names, metric.title + (" (%)" if scale == 100 else ""), scale * highest, chance)
+
+
+def with_changes(column: Column, changes: Sequence[float], form: str) -> Column:
+    """With each score's difference from that of matched training, where there is one."""
+    if all(map(pd.isna, changes)):
+        return column
+    asides = ["" if pd.isna(change) else form.format(change) for change in changes]
+    return replace(column, asides=asides, data={**column.data, f"{column.heading}_less_matched": changes})

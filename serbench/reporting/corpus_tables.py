@@ -1,17 +1,21 @@
 """The tables that span an experiment's corpora."""
 
+import math
 from collections.abc import Iterator
 
+import numpy as np
+import pandas as pd
+
 from serbench.errors import count
-from serbench.reporting.columns import entry_columns, heat_range, shared_by
+from serbench.reporting.columns import entry_columns, heat_of, shared_by, with_changes
 from serbench.reporting.figures import HeatMap
 from serbench.reporting.table import FAILED, Table, labels, numbers
-from serbench.reporting.wording import capitalised, corpus_title, system_name
+from serbench.reporting.wording import capitalised, caveats, marks_over
 from serbench.results.corpus_comparison import CorpusComparison
 from serbench.results.entries import Entry
 
 MOST_MATRICES = 6
-TERMINAL_MATRICES = 4
+TERMINAL_MATRICES = 1
 
 
 def corpus_tables(comparison: CorpusComparison) -> Iterator[Table]:
@@ -23,10 +27,12 @@ def corpus_tables(comparison: CorpusComparison) -> Iterator[Table]:
 
 def _mean_ranks(comparison: CorpusComparison) -> Table:
     ranks, metric, entries = comparison.mean_ranks, comparison.metric, comparison.entries
+    doubts = [marks_over(comparison.boards, entry) for entry in entries]
     unranked = [FAILED if comparison.has_failed(entry) else "-" for entry in entries]
     mean = numbers(f"mean_{metric.name}", ranks["mean_score"], f"mean {metric.title}").with_blanks(unranked)
     columns = [
         *entry_columns(entries),
+        labels("note", doubts, is_shown=any(doubts)),
         numbers("mean_rank", ranks["mean_rank"], "mean rank", "{:.2f}", blank="-"),
         mean.as_detail(bool(comparison.tested_both_ways)),
     ]
@@ -38,26 +44,39 @@ def _mean_ranks(comparison: CorpusComparison) -> Table:
         if metric.has_chance:
             notes.append(f"Chance is {comparison.boards[0].chance:.3f}.")
     title = f"Mean rank over {count(comparison.cell_count, 'cell')}"
-    rows = 10 if len(entries) > 1 or comparison.is_matrix else 0
-    return Table(("mean_rank",), title, columns, shared_by(entries), notes, terminal_rows=rows)
+    return Table(("mean_rank",), title, columns, shared_by(entries), notes, terminal_rows=0)
 
 
 def _matrix(comparison: CorpusComparison, entry: Entry, test: str, in_terminal: bool) -> Table:
     matrix, metric, first = comparison.matrix(entry, test), comparison.metric, comparison.boards[0]
-    title = f"{capitalised(metric.title)} across corpora: {system_name(entry)}"
+    title = f"{capitalised(metric.title)} across corpora: {entry.system}"
     if entry.is_augmented or first.tests != ["clean"]:
         title += f", {entry.train or 'untrained'} -> {test}"
-    heat = heat_range(matrix, metric)
-    caption = corpus_title(first.setting.experiment, comparison.synthetic)
+    if doubts := marks_over(comparison.boards, entry):
+        title += f" ({doubts})"
+    heat = heat_of(first, matrix, ("Training corpus", "Test corpus"))
+    changes = _changes_from_diagonal(matrix)
+    caption = "; ".join(filter(None, [first.setting.experiment, caveats(comparison.boards)]))
     names = (entry.features, entry.classifier) if entry.is_plain_pair else (entry.system,)
     boards = [board for board in comparison.boards if entry in board.cells_by_entry]
     met = dict.fromkeys(board.setting.test_corpus for board in boards if board.is_contaminated(entry))
+    columns = [
+        with_changes(numbers(name, scores), changes[name].tolist(), "{:+.3f}") for name, scores in matrix.items()
+    ]
     return Table(
         ("cross_corpus", *names, test),
         title,
-        [labels("train_corpus", matrix.index, "train \\ test"), *(numbers(*column) for column in matrix.items())],
+        [labels("train_corpus", matrix.index, "train \\ test"), *columns],
         notes=[f"It was trained on {', '.join(met)}."] if met else [],
         heat=heat,
-        figure=HeatMap.of(f"{caption}\n{title}", matrix, ("Training corpus", "Test corpus"), "{:.2f}", heat),
+        figure=HeatMap.of(f"{caption}\n{title}", matrix, heat, "{:.2f}", changes),
         terminal_rows=Table.terminal_rows if in_terminal else 0,
+        part="Training corpus by test corpus, for the leading systems",
     )
+
+
+def _changes_from_diagonal(matrix: pd.DataFrame) -> pd.DataFrame:
+    """Each score less that of training on the tested corpus. NaN on the diagonal, and where there is none."""
+    scores = matrix.apply(pd.to_numeric, errors="coerce")
+    diagonal = [scores.loc[name, name] if name in scores.index else math.nan for name in scores]
+    return (scores - diagonal).mask(np.equal.outer(list(scores.index), list(scores.columns)))

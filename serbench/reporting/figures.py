@@ -3,9 +3,10 @@
 import io
 import textwrap
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure as Canvas
 
-FORMATS = ("pdf", "svg")
 OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_MARKERS = "os^vDPX<>*h"  # their number shares no factor with that of the colours, so 66 looks differ
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "font.size": 9,
@@ -25,14 +26,17 @@ _STYLE: dict[Any, Any] = {
 }
 _CELL_WIDTH, _CELL_HEIGHT = 0.48, 0.4  # inches
 _MOST_ANNOTATED = 400
+_MOST_TICKS = 13
+_KEY_STEPS, _KEY_WIDTH = 9, 4.5
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A job that returns the figure's bytes in each of `FORMATS`."""
+    """A job that returns the figure's bytes in each of its `formats`."""
 
     title: str
+    formats: tuple[str, ...] = field(default=("svg",), kw_only=True)
 
     @property
     def weight(self) -> float:
@@ -49,7 +53,7 @@ class Figure:
             self.draw(figure)
             figure.suptitle(self.wrapped_title(figure.get_figwidth()), fontsize=9)
             images = []
-            for kind in FORMATS:
+            for kind in self.formats:
                 buffer = io.BytesIO()
                 figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
                 figure.set_layout_engine("none")  # the first layout serves every format
@@ -61,6 +65,10 @@ class Figure:
 
     def draw(self, figure: "Canvas") -> None:
         raise NotImplementedError
+
+
+Figures = Iterator[tuple[tuple[str, ...], str, Figure]]
+"""Those that belong to no table, each with the words of its file's name and its part of the page."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +88,16 @@ class Curves(Figure):
     axis_names: tuple[str, str]
     levels: list[float]
     curves: list[Curve]
+    is_logarithmic: bool = False
 
     def draw(self, figure: "Canvas") -> None:
         axes = figure.add_subplot()
+        if self.is_logarithmic:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+            axes.xaxis.set_major_formatter("{x:g}")
+        if len(self.levels) <= _MOST_TICKS:
+            axes.set_xticks(self.levels, [f"{level:g}" for level in self.levels])
         figure.set_size_inches(6.4, 4.2)
         legend = {}
         looks = zip(cycle(OKABE_ITO), cycle(["-", "--", "-.", ":"]))
@@ -108,22 +123,58 @@ class Curves(Figure):
 
 
 @dataclass(frozen=True)
+class Reliability(Figure):
+    """By system, its mean confidence and its accuracy in each bin, with the line on which they would agree."""
+
+    curves: dict[str, tuple[list[float], list[float]]]
+
+    def draw(self, figure: "Canvas") -> None:
+        axes = figure.add_subplot()
+        figure.set_size_inches(5.6, 4.8)
+        axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.8)
+        lines = [
+            axes.plot(*points, color=colour, marker=marker, markersize=4)[0]
+            for points, colour, marker in zip(self.curves.values(), cycle(OKABE_ITO), cycle(_MARKERS))
+        ]
+        axes.legend(lines, [textwrap.fill(name, 40) for name in self.curves], frameon=False)
+        axes.set(xlabel="Probability given to the predicted label", ylabel="Share that is right")
+        axes.spines[["top", "right"]].set_visible(False)
+
+
+class Heat(NamedTuple):
+    """A heat map's `axis_names`, of its rows and its columns, and its colours: `quantity` from 0 to `highest`."""
+
+    axis_names: tuple[str, str]
+    quantity: str
+    highest: float = 1
+    chance: float | None = None
+
+    @property
+    def caption(self) -> str:
+        return self.quantity if self.chance is None else f"{self.quantity}; chance is {self.chance:.3g}"
+
+
+@dataclass(frozen=True)
 class HeatMap(Figure):
-    """A matrix of values on a fixed `scale`. `axis_names` are those of its rows and its columns."""
+    """A matrix of values. `changes` are the differences from matched training, with NaN where there is none."""
 
     rows: list[str]
     columns: list[str]
     values: list[list[float | str]]
-    axis_names: tuple[str, str]
+    heat: Heat
     number: str
-    scale: tuple[float, float]
+    changes: list[list[float]] | None
 
     @classmethod
     def of(
-        cls, title: str, table: "pd.DataFrame", axis_names: tuple[str, str], number: str, scale: tuple[float, float]
+        cls, title: str, table: "pd.DataFrame", heat: Heat, number: str, changes: "pd.DataFrame | None" = None
     ) -> "HeatMap":
-        rows, columns = ([textwrap.fill(str(name), 28) for name in names] for names in table.axes)
-        return cls(title, rows, columns, table.to_numpy().tolist(), axis_names, number, scale)
+        rows, columns = (
+            [textwrap.fill(str(name), 28, break_long_words=False) for name in names] for names in table.axes
+        )
+        has_changes = changes is not None and changes.notna().any(axis=None)
+        below = changes.to_numpy().tolist() if changes is not None and has_changes else None
+        return cls(title, rows, columns, table.to_numpy().tolist(), heat, number, below)
 
     def draw(self, figure: "Canvas") -> None:
         """Laid out by hand in units of a cell, since ticks and a layout engine would take most of the time."""
@@ -131,13 +182,13 @@ class HeatMap(Figure):
         from matplotlib.collections import PolyCollection
         from matplotlib.transforms import Affine2D
 
-        (low, high), (rows, columns) = self.scale, np.shape(self.values)
+        rows, columns = np.shape(self.values)
         left, below = (
             0.17 * max(len(line) for name in names for line in name.splitlines() or [""])
             for names in (self.rows, self.columns)
         )
         width = max(left + 0.8 + columns + 0.3, 0.7 * below + columns + 0.3, 8)
-        top, bottom = 0.3 + 0.4 * len(self.wrapped_title(width * _CELL_WIDTH).splitlines()), 1.2 + 0.75 * below
+        top, bottom = 0.3 + 0.4 * len(self.wrapped_title(width * _CELL_WIDTH).splitlines()), 2.8 + 0.75 * below
         figure.set_layout_engine("none")
         figure.set_size_inches(width * _CELL_WIDTH, (top + rows + bottom) * _CELL_HEIGHT)
         margin = (width - columns + left + 0.5) / 2
@@ -150,21 +201,33 @@ class HeatMap(Figure):
             figure.text(x, y, text, transform=cells, ha=ha, va="center", rotation_mode="anchor", **look)
 
         numbers = [[np.nan if isinstance(value, str) else value for value in row] for row in self.values]
-        shares = (np.array(numbers) - low) / (high - low)
+        shares = np.array(numbers) / self.heat.highest
         squares = [[(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)] for y, x in np.ndindex(rows, columns)]
-        colours = colormaps["Blues"](shares.ravel())
+        key_left, key_top, step = width / 2 - margin - _KEY_WIDTH / 2, rows + bottom - 1.4, _KEY_WIDTH / _KEY_STEPS
+        edges = key_left + step * np.arange(_KEY_STEPS)
+        squares += [[(x, key_top), (x + step, key_top), (x + step, key_top + 0.4), (x, key_top + 0.4)] for x in edges]
+        colours = colormaps["Blues"](np.concatenate([shares.ravel(), np.linspace(0, 1, _KEY_STEPS)]))
         figure.add_artist(
             PolyCollection(squares, facecolors=colours, edgecolors="white", linewidths=0.5, transform=cells)
         )
         for (y, x), value in np.ndenumerate(np.array(self.values, object)) if rows * columns <= _MOST_ANNOTATED else ():
             shown = value if isinstance(value, str) else "failed" if np.isnan(value) else self.number.format(value)
-            write(x + 0.5, y + 0.5, shown, color="white" if shares[y, x] > 0.6 else "black")
+            ink = "white" if shares[y, x] > 0.6 else "black"
+            if self.changes and not np.isnan(change := self.changes[y][x]):
+                write(x + 0.5, y + 0.35, shown, color=ink)
+                write(x + 0.5, y + 0.75, self.number.replace(":", ":+").format(change), color=ink, fontsize=6.5)
+            else:
+                write(x + 0.5, y + 0.5, shown, color=ink)
         for y, name in enumerate(self.rows):
             write(-0.1, y + 0.5, name, "right")
         for x, name in enumerate(self.columns):
             write(x + 0.55, rows + 0.2, name, "right", rotation=40)
-        write(-left - 0.5, rows / 2, self.axis_names[0], rotation=90)
-        write(columns / 2, rows + bottom - 0.4, self.axis_names[1])
+        write(-left - 0.5, rows / 2, self.heat.axis_names[0], rotation=90)
+        write(columns / 2, key_top - 0.6, self.heat.axis_names[1])
+        write(key_left - 0.1, key_top + 0.2, "0", "right", fontsize=7)
+        write(key_left + _KEY_WIDTH + 0.1, key_top + 0.2, f"{self.heat.highest:.3g}", "left", fontsize=7)
+        caption = self.heat.caption + ("\nSmall: the change from matched training" if self.changes else "")
+        write(key_left + _KEY_WIDTH / 2, key_top + 0.9, caption, fontsize=7)
 
 
 @dataclass(frozen=True)
@@ -196,7 +259,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class ResponseCurves(Figure):
-    """Classifiers' responses to the clips of one emotion, a panel each, with their mistakes shaded."""
+    """Classifiers' scores for the clips of one emotion, a panel each, with their mistakes shaded."""
 
     truth: str
     panels: list[Panel]
@@ -210,7 +273,7 @@ class ResponseCurves(Figure):
             clips, scores = np.arange(len(panel.wrong)) + 1, np.array(list(panel.scores.values()))
             scores -= np.nanmean(scores, axis=0)
             for emotion, curve, colour, marker in zip(
-                panel.scores, scores, cycle(OKABE_ITO), cycle("os^vDPX"), strict=False
+                panel.scores, scores, cycle(OKABE_ITO), cycle(_MARKERS), strict=False
             ):
                 width = 1.8 if emotion == self.truth else 0.6
                 legend[emotion] = axes.plot(clips, curve, color=colour, marker=marker, markersize=3.5, linewidth=width)[

@@ -1,45 +1,54 @@
 """A run's findings in plain sentences, drawn from its scores."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
 from serbench.errors import count, some_of
-from serbench.reporting.wording import cautions, comparison_handicaps, corpus_title, system_name
+from serbench.reporting.outline import Outline
+from serbench.reporting.wording import cautions, corpus_title, entry_name, marked_name
 from serbench.results.boards import Board
 from serbench.results.corpus_comparison import CorpusComparison
-from serbench.results.entries import Cell, Entry, mean_of
-from serbench.results.results import Results
+from serbench.results.entries import Cell, mean_of
 from serbench.tasks.metric import Metric
 
 MOST_BOARDS = 4
 MOST_NAMED = 3
 
 
-def findings(results: Results) -> dict[str, list[str]]:
+class Finding(NamedTuple):
+    """`anchor` is the place on the page that shows it."""
+
+    text: str
+    anchor: str
+
+
+def findings(outline: Outline) -> dict[str, list[Finding]]:
     """By heading."""
-    found: dict[str, list[str]] = {}
+    results = outline.results
+    found: dict[str, list[Finding]] = {}
     if failed := int((results.scores["status"] == "failed").sum()):
-        found["Failures"] = [f"{failed:,} of {count(len(results.scores), 'cell')} failed, and have no score."]
+        text = f"{failed:,} of {count(len(results.scores), 'cell')} failed, and have no score."
+        found["Failures"] = [Finding(text, "left-out")]
     for comparison in results.comparisons:
-        experiment = comparison.boards[0].setting.experiment
-        found[experiment] = [*found.get(experiment, ()), *_sentences(comparison)]
+        found.setdefault(comparison.boards[0].setting.experiment, []).extend(_of_comparison(outline, comparison))
     return found
 
 
-def _sentences(comparison: CorpusComparison) -> Iterator[str]:
+def _of_comparison(outline: Outline, comparison: CorpusComparison) -> Iterator[Finding]:
     if len(comparison.boards) > 1:
-        yield from _across_corpora(comparison)
+        yield from (Finding(text, outline.section_of[comparison].anchor) for text in _across_corpora(comparison))
     within = [board for board in comparison.boards if not board.is_transfer]
     boards = within if comparison.is_matrix and within else comparison.boards
     for board in boards[:MOST_BOARDS]:
         if board.ranked:
-            yield " ".join([_leader(board), *_ties(board), *_conditions(board), *cautions(board)])
+            text = " ".join([_leader(board), *_ties(board), *_conditions(board), *cautions(board)])
         elif board.ran:
-            yield f"{_where(board)}, no entry can be ranked."
+            text = f"{_where(board)}, no system can be ranked."
         else:
-            yield f"{_where(board)}, no entry completed all its cells."
-    yield from comparison_handicaps(comparison)
+            text = f"{_where(board)}, no system completed all its cells."
+        yield Finding(text, outline.section_of[board].anchor)
 
 
 def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:
@@ -47,28 +56,25 @@ def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:
     where, leader = corpus_title("the corpora", comparison.synthetic), comparison.entries[0]
     for has_failed, reason in ((True, "having failed on some"), (False, "having no comparable score on some")):
         unranked = comparison.entries[len(ranks) :]
-        if names := [_name(entry) for entry in unranked if comparison.has_failed(entry) == has_failed]:
+        if names := [entry_name(entry) for entry in unranked if comparison.has_failed(entry) == has_failed]:
             yield f"Not ranked across {where}, for {reason}: {some_of(names, MOST_NAMED, '; ')}."
     if len(ranks) > 1:
         verb = "shares" if ranks[1] == ranks[0] else "has"
-        yield f"Across {where}, {_name(leader)} {verb} the best mean rank: {ranks[0]:.2f} of {len(ranks)}."
+        yield f"Across {where}, {entry_name(leader)} {verb} the best mean rank: {ranks[0]:.2f} of {len(ranks)}."
     if ranks and comparison.tested_both_ways:
         within, across = (comparison.mean_score(leader, is_transfer) for is_transfer in (False, True))
         speech = " on synthetic speech" if comparison.synthetic else ""
-        yield f"A change of corpus {_cost(comparison.metric, within, across)} for {_name(leader)}{speech}."
+        yield f"A change of corpus {_cost(comparison.metric, within, across)} for {entry_name(leader)}{speech}."
 
 
 def _where(board: Board) -> str:
+    """With its labels, split and rivals, since another experiment may have others on the same corpus."""
     train, test = board.setting.train_corpus, board.setting.test_corpus
     where = f"On {test}" if train == board.tested_corpus else f"Trained on {train} and tested on {test}"
-    return corpus_title(where, board.synthetic)
-
-
-def _name(entry: Entry) -> str:
-    name = system_name(entry, " with ")
-    if entry.is_augmented:
-        name += f" trained on {entry.train}"
-    return name if entry.train_share == 1 else f"{name} ({entry.shown('train_share')} of the speakers)"
+    where = corpus_title(where, board.synthetic) + (" (subset)" if board.is_subset else "")
+    labels = f"{board.task.described(len(board.any_totals.totals.tested))} and " if board.any_totals else ""
+    rivals = f", among the {len(board.ranked):,} systems of {board.setting.experiment}" if len(board.ranked) > 1 else ""
+    return f"{where}, with {labels}the split {board.setting.split}{rivals}"
 
 
 def _leader(board: Board) -> str:
@@ -85,17 +91,16 @@ def _leader(board: Board) -> str:
     article = "an" if metric.title[0] in "aFM" else "a"
     if len(board.cells_of(board.entries[0])) > 1:
         article = "a mean"
-    target = "" if board.task.name == "emotion" else f" for {board.task.name}"
-    score = f"{article} {metric.title} of {best['score']:.3f}{target} ({spread})"
-    return f"{_where(board)}, {_name(board.entries[0])} {verb} {score}."
+    score = f"{article} {metric.title} of {best['score']:.3f} ({spread})"
+    return f"{_where(board)}, {marked_name(board, board.entries[0])} {verb} {score}."
 
 
 def _ties(board: Board) -> Iterator[str]:
     verdicts = {entry: tied for entry, tied in zip(board.entries, board.ranking["tied"], strict=True) if pd.notna(tied)}
-    if tied := [_name(entry) for entry, is_tied in verdicts.items() if is_tied]:
+    if tied := [entry_name(entry) for entry, is_tied in verdicts.items() if is_tied]:
         yield f"It cannot be told apart from {some_of(tied, MOST_NAMED, '; ')}."
     elif verdicts and len(board.ranked) > 1:
-        others = "entry that ran" if board.ranked == board.ran else "ranked entry"
+        others = "system that ran" if board.ranked == board.ran else "ranked system"
         yield f"It is significantly ahead of every other {others}."
 
 

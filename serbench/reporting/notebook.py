@@ -20,12 +20,12 @@ class Results(results.Results):
         return "".join(self._paragraphs())
 
     def _paragraphs(self) -> Iterator[str]:
-        sections = Outline(self, details=False).sections
-        for section in sections[:MOST_SECTIONS]:
-            yield f"<h4>{escape(section.title)}</h4>"
-            yield from map(_note, [*section.facts, *section.cautions])
-            yield from (_table(table) for table in section.tables.values() if table.terminal_rows)
-            yield from map(_note, section.handicaps)
+        outline = Outline(self, details=False)
+        for section in [*outline.summaries, *outline.sections][:MOST_SECTIONS]:
+            if tables := [_table(table) for table in section.tables.values() if table.terminal_rows]:
+                yield f"<h4>{escape(section.title)}</h4>"
+                yield from map(_note, [section.verdict, *section.facts, *section.cautions])
+                yield from [*tables, *map(_note, section.handicaps)]
         for reason in self.scores["reason"][self.scores["status"] == "failed"].unique()[:MOST_SECTIONS]:
             yield _note(f"Failed: {reason}")
         yield from map(_note, self.notices.notes)

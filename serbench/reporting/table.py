@@ -1,16 +1,18 @@
 """A table of results. Each is built once, and every renderer shows the same one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import pandas as pd
 
-from serbench.reporting.figures import Figure
+from serbench.reporting.figures import Figure, Heat
 
 FAILED = "failed"
 NO_INTERVAL = "no interval"
+MARKS = "†‡§¶*"
+"""The signs that may follow a name or a score, for a note to explain."""
 
 Emphasis = Literal["best", "aside", "failed"]
 
@@ -19,7 +21,8 @@ Emphasis = Literal["best", "aside", "failed"]
 class Column:
     """`texts` are its cells as they are shown, and `data` the columns that CSV has for it. `foot` goes below them.
 
-    A label names its row. The terminal has less room: it leaves details out, and takes any `short` heading.
+    A label names its row. The terminal has less room: it leaves details out, and takes any `short` heading. `best` are
+    the rows in bold. The page shows `asides` in small type beside the texts.
     """
 
     heading: str
@@ -30,6 +33,8 @@ class Column:
     is_label: bool = False
     is_detail: bool = False
     is_shown: bool = True
+    best: Collection[int] = ()
+    asides: Sequence[str] = ()
 
     @property
     def values(self) -> Sequence[Any]:
@@ -88,8 +93,8 @@ def verdicts(key: str, values: Iterable[Any], heading: str = "") -> Column:
 class Table:
     """`words` make its file's name, and the first is its kind.
 
-    `shared` says what all its rows have in common. `emphasis` is by row. `heat` is the range of values to colour, if it
-    is a heat map. The terminal shows its first `terminal_rows`.
+    `shared` says what all its rows have in common. `emphasis` is by row. `heat` colours it, if it is a heat map. The
+    terminal shows its first `terminal_rows`. The page folds it away under its `part`, or else under its title.
     """
 
     words: tuple[str, ...]
@@ -98,9 +103,10 @@ class Table:
     shared: str = ""
     notes: Sequence[str] = ()
     emphasis: Mapping[int, Emphasis] = field(default_factory=dict)
-    heat: tuple[float, float] | None = None
+    heat: Heat | None = None
     figure: Figure | None = None
     terminal_rows: int = 30
+    part: str = ""
 
     @property
     def kind(self) -> str:
@@ -126,9 +132,7 @@ class Table:
         return [*body, self.foot] if self.foot else body
 
     @property
-    def data(self) -> pd.DataFrame:
-        """With the labels first."""
+    def data(self) -> list[tuple[str, Sequence[Any]]]:
+        """The columns of its CSV, with the labels first."""
         columns = sorted(self.columns, key=lambda column: not column.is_label)
-        named = [(key, values) for column in columns for key, values in column.data.items()]
-        table = pd.DataFrame({position: values for position, (_, values) in enumerate(named)})
-        return table.set_axis([key for key, _ in named], axis=1)
+        return [named for column in columns for named in column.data.items()]

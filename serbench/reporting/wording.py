@@ -1,8 +1,9 @@
 """Titles, facts and cautions, as every output words them."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from serbench.errors import count, shorten
+from serbench.errors import count, shorten, some_of
 from serbench.results.boards import Board
 from serbench.results.breakdowns import Breakdown
 from serbench.results.corpus_comparison import CorpusComparison
@@ -10,6 +11,7 @@ from serbench.results.entries import Entry
 from serbench.tasks.metric import Metric
 
 SHARED_SPEAKERS = "Speakers shared by training and test: not comparable with unseen speakers."
+PRETRAINED = "it may have met the corpus in its own training."
 NORMALISED = "Normalised by {} using unlabelled test audio: not comparable with others."
 
 
@@ -24,7 +26,8 @@ def corpora_title(train_corpus: str, test_corpus: str, synthetic: bool) -> str:
 
 
 def board_corpora(board: Board) -> str:
-    return corpora_title(board.setting.train_corpus, board.setting.test_corpus, board.synthetic)
+    title = corpora_title(board.setting.train_corpus, board.setting.test_corpus, board.synthetic)
+    return f"{title} (subset)" if board.is_subset else title
 
 
 def board_title(board: Board) -> str:
@@ -33,12 +36,24 @@ def board_title(board: Board) -> str:
 
 def figure_title(board: Board) -> str:
     """With its cautions, since a figure will travel alone."""
-    words = []
-    if board.setting.speakers_shared:
-        words.append("speakers shared")
-    if board.setting.normalize != "none":
-        words.append(f"normalised by {board.setting.normalize}")
+    words = _protocol_caveats(board)
     return f"{board_title(board)} ({', '.join(words)})" if words else board_title(board)
+
+
+def _protocol_caveats(board: Board) -> list[str]:
+    words = ["speakers shared"] if board.setting.speakers_shared else []
+    return words if board.setting.normalize == "none" else [*words, f"normalised by {board.setting.normalize}"]
+
+
+def caveats(boards: Sequence[Board]) -> str:
+    """In a few words, for a CSV file, which has no caption."""
+    words = _protocol_caveats(boards[0])
+    for board in boards:
+        if board.is_subset:
+            words.append(f"{board.setting.test_corpus} is a subset")
+        if board.synthetic:
+            words.append("synthetic speech")
+    return "; ".join(dict.fromkeys(words))
 
 
 def board_facts(board: Board) -> list[str]:
@@ -58,8 +73,8 @@ def comparison_facts(comparison: CorpusComparison) -> list[str]:
     """A corpus is synthetic if every board that tests on it has synthetic speech."""
     boards = comparison.boards
     real = {board.setting.test_corpus for board in boards if not board.synthetic}
-    corpora = dict.fromkeys(board.setting.test_corpus for board in boards)
-    titles = ", ".join(corpus_title(name, synthetic=name not in real) for name in corpora)
+    corpora = {board.setting.test_corpus: " (subset)" if board.is_subset else "" for board in boards}
+    titles = ", ".join(corpus_title(name, synthetic=name not in real) + mark for name, mark in corpora.items())
     facts = [f"{boards[0].setting.split}: {titles}", *_test_facts(boards[0])]
     if boards[0].task.name != "emotion":
         facts.append(f"Target: {boards[0].task.name}")
@@ -105,6 +120,8 @@ def marks(board: Board, entry: Entry) -> str:
     found = []
     if board.is_contaminated(entry):
         found.append("contaminated")
+    elif board.is_pretrained(entry):
+        found.append("pretrained")
     if board.is_unaudited(entry):
         found.append("unaudited")
     if board.is_partial(entry):
@@ -112,8 +129,22 @@ def marks(board: Board, entry: Entry) -> str:
     return ", ".join(found)
 
 
+def marks_over(boards: Sequence[Board], entry: Entry) -> str:
+    """Those that it has on any of these."""
+    doubts = (marks(board, entry) for board in boards if entry in board.cells_by_entry)
+    return ", ".join(dict.fromkeys(word for words in doubts for word in words.split(", ") if word))
+
+
 def comparison_handicaps(comparison: CorpusComparison) -> list[str]:
-    return [f"{board_corpora(board)}: {handicap}" for board in comparison.boards for handicap in handicaps(board)]
+    """Each once, with the boards that have it unless they all do."""
+    where = defaultdict(list)
+    for board in comparison.boards:
+        for handicap in handicaps(board):
+            where[handicap].append(board_corpora(board))
+    return [
+        handicap if len(boards) == len(comparison.boards) else f"{some_of(boards, 3)}: {handicap}"
+        for handicap, boards in where.items()
+    ]
 
 
 def untrained_caution(folds: Mapping[str, int]) -> str:
@@ -122,8 +153,17 @@ def untrained_caution(folds: Mapping[str, int]) -> str:
     return f"Tested but absent from training, so never predicted there: {listed}."
 
 
-def system_name(entry: Entry, joiner: str = ", ") -> str:
-    return f"{entry.features}{joiner}{entry.classifier}" if entry.is_plain_pair else entry.system
+def entry_name(entry: Entry) -> str:
+    """With its training set, if that is worth naming."""
+    name = entry.system
+    if entry.is_augmented:
+        name += f" trained on {entry.train}"
+    return name if entry.train_share == 1 else f"{name} ({entry.shown('train_share')} of the speakers)"
+
+
+def marked_name(board: Board, entry: Entry) -> str:
+    doubts = marks(board, entry)
+    return f"{entry_name(entry)} ({doubts})" if doubts else entry_name(entry)
 
 
 def capitalised(title: str) -> str:

@@ -23,6 +23,8 @@ from serbench.tasks.kinds import METRICS, task_of
 from serbench.tasks.metric import Metric
 from serbench.tasks.task import Task
 
+WHOLE_SHARE = 0.95
+
 
 class Setting(NamedTuple):
     """What the cells of a board share."""
@@ -96,6 +98,14 @@ class Board:
     def synthetic(self) -> bool:
         return bool(self.cells[0]["synthetic"])
 
+    @cached_property
+    def is_subset(self) -> bool:
+        """Whether a tested corpus has clearly fewer clips here than as it is published."""
+        corpora = self.run.record["corpora"]
+        members = set(self.any_totals.speakers[:, 0]) if self.any_totals else set()
+        found = [corpora[name] for name in {self.tested_corpus, *members} if name in corpora]
+        return any(corpus["clips"] < WHOLE_SHARE * (corpus["about"]["clips"] or 0) for corpus in found)
+
     @property
     def chance(self) -> float:
         return next((cell["chance"] for cell in self.cells if cell["status"] == "ok"), math.nan)
@@ -122,6 +132,11 @@ class Board:
 
     def levels(self, test: str) -> list[float]:
         return sorted({cell["snr_db"] for cell in self.cells if cell["test"] == test and pd.notna(cell["snr_db"])})
+
+    @property
+    def usual_test(self) -> str:
+        """Clean speech, or else the first test condition."""
+        return "clean" if "clean" in self.tests else self.tests[0]
 
     @cached_property
     def ladders(self) -> list[str]:
@@ -155,6 +170,15 @@ class Board:
 
     def is_unaudited(self, entry: Entry) -> bool:
         return bool(self.cells_by_entry[entry][0]["unaudited"])
+
+    def is_pretrained(self, entry: Entry) -> bool:
+        """Whether it has learnt from speech elsewhere, which may have held the tested corpus."""
+        return entry.system in self.run.record["pretrained"] and not self.synthetic
+
+    @property
+    def costs(self) -> dict[str, dict[str, Any]]:
+        """By system, its `parameters` and its `seconds_per_second` of audio."""
+        return {found["system"]: found for found in self._recorded("costs")}
 
     @cached_property
     def scores(self) -> dict[Entry, float]:
@@ -212,15 +236,17 @@ class Board:
 
     def seed_deviation(self, entry: Entry) -> float:
         """The standard deviation, over the seeds, of the entry's mean score. NaN with one seed."""
-        cells = self.cells_by_entry[entry]
-        if len(self.seeds) < 2 or not self.totals_of(cells):
+        if len(self.seeds) < 2 or not self.totals_of(self.cells_by_entry[entry]):
             return math.nan
+        return float(self.by_seed(entry).std(ddof=1))
+
+    def by_seed(self, entry: Entry, **wanted: Any) -> np.ndarray:
+        """Its mean score under each of several seeds, over cells that all ran."""
         by_condition = [
             np.mean([totals.by_seed(self.metric) for totals in self.totals_of(alike)], axis=0)
-            for alike in by_test(cells).values()
+            for alike in by_test(self.cells_of(entry, **wanted)).values()
         ]
-        by_seed = np.mean(by_condition, axis=0)
-        return float(by_seed.std(ddof=1)) if len(by_seed) > 1 else math.nan
+        return np.mean(by_condition, axis=0)
 
     def _p_against_leader(self, estimates: dict[Entry, Estimate]) -> dict[Entry, float]:
         if not self.ranked:
@@ -253,7 +279,7 @@ class Board:
             return []
         return [self.run.totals[cell["number"]] for cell in cells]
 
-    @property
+    @cached_property
     def any_totals(self) -> CellTotals | None:
         """For what all the cells share, such as their speakers."""
         return next((self.run.totals[cell["number"]] for cell in self.cells if cell["status"] == "ok"), None)

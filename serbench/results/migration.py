@@ -19,14 +19,22 @@ _METRIC_OF_FORMAT_1 = Categories().default_metric.name
 def migrated_record(record: dict[str, Any]) -> dict[str, Any]:
     if record["format_version"] == 1:
         record |= {"ingredients": None, "untrained": [], "unanswered": [], "targets": {}}  # not known
+        record |= {"costs": [], "descriptions": {}, "pretrained": []}
         record["benchmark"]["defaults"] = _DEFAULTS_OF_FORMAT_1
         record["benchmark"]["seeds"] = [record["benchmark"]["seed"]]
         for experiment in record["benchmark"]["experiments"].values():
             experiment |= {"target": "emotion", "metric": _METRIC_OF_FORMAT_1, "systems": []}
             experiment |= {"also_train_on": [], "train_share": [1]}
+            record["pretrained"] += _with_encoders(experiment)
             for features in (features for group in experiment["features"] for features in group):
                 _pin_revision(features)
     return record
+
+
+def _with_encoders(experiment: dict[str, Any]) -> list[str]:
+    groups = [group for group in experiment["features"] if any("pretrained" in part["written"] for part in group)]
+    features = ["+".join(part["label"] for part in group) for group in groups]
+    return [f"{name} + {classifier['label']}" for name in features for classifier in experiment["classifiers"]]
 
 
 def _pin_revision(component: dict[str, Any]) -> None:

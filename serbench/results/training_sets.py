@@ -14,23 +14,26 @@ from serbench.results.entries import Entry, index_of, mean_of
 BEST_CASE = "best case"
 
 
-def best_case(board: Board) -> pd.DataFrame:
-    """Systems by test conditions: the score of training on the very condition that is tested.
-
-    It has a row for each system that the run has trained on every one of this board's test conditions.
-    """
+def matched_scores(board: Board) -> dict[tuple[str, float, str], float]:
+    """By system, share of the speakers and condition: the score of training on the very condition that is tested."""
     matched = defaultdict(list)
     for cell in board.comparable:
         if cell["train"] == cell["test"]:
             matched[cell["system"], cell["train_share"], cell["test"]].append(cell)
+    return {key: mean_of(cells, board.metric.name) for key, cells in matched.items()}
+
+
+def best_case(board: Board) -> pd.DataFrame:
+    """Systems by test conditions: their `matched_scores`.
+
+    It has a row for each system that the run has trained on every one of this board's test conditions.
+    """
+    matched = matched_scores(board)
     systems = dict.fromkeys(entry._replace(train=BEST_CASE) for entry in board.cells_by_entry)
     whole = [
         entry for entry in systems if all((entry.system, entry.train_share, test) in matched for test in board.tests)
     ]
-    rows = [
-        [mean_of(matched[entry.system, entry.train_share, test], board.metric.name) for test in board.tests]
-        for entry in whole
-    ]
+    rows = [[matched[entry.system, entry.train_share, test] for test in board.tests] for entry in whole]
     return pd.DataFrame(rows, index_of(whole), board.tests, float)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,17 +14,23 @@ from serbench.fitting.outcomes import Outcome, known_outcomes, read_outcomes
 from serbench.planning.clips import LabelledClips
 from serbench.planning.grid import Cell, FoldTest
 from serbench.results.columns import CELL_COLUMNS, CLIP_COLUMNS, NUMBER_COLUMNS
+from serbench.tasks.calibration import confidence_in
 from serbench.tasks.stored import Coded, Predicted
 
 GROUP_ROWS = 500_000
 TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
-def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[str, str]:
-    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips.
+class FitFacts(NamedTuple):
+    """By a fit's key: what it chose if it was tuned, its parameters, and its seconds to predict one clip."""
 
-    Returns what each tuned fit chose, by its key.
-    """
+    chosen: dict[str, str]
+    parameters: dict[str, int]
+    seconds_per_clip: dict[str, float]
+
+
+def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> FitFacts:
+    """`cells` are those that ran, by their row in scores.csv. A row group holds whole cells, over the same clips."""
     groups = list(_row_groups(cells))
     schema = _schema(groups)
     outcomes = _Outcomes(store, max((len(cell.folds) for cell in cells.values()), default=1))
@@ -34,7 +41,7 @@ def write_predictions(path: Path, store: Store, cells: dict[int, Cell]) -> dict[
             rows = len(columns["cell"])
             arrays = [_array(columns.get(field.name), field.type, rows) for field in schema]
             writer.write_table(pa.table(arrays, schema=schema), row_group_size=rows)
-    return outcomes.chosen
+    return outcomes.facts
 
 
 def unanswered_names(store: Store, cells: dict[int, Cell]) -> dict[int, list[str]]:
@@ -51,21 +58,24 @@ class _Outcomes:
     """The cells of one training set follow each other and share their fits, so few are in memory at a time."""
 
     def __init__(self, store: Store, most_folds: int) -> None:
-        self.chosen: dict[str, str] = {}
+        self.facts = FitFacts({}, {}, {})
         self._store = store
         self._of_fit = lru_cache(most_folds)(lambda fit: read_outcomes(store, fit))
 
     def of(self, fold: FoldTest) -> Outcome:
         if fold.imported:
-            labels, scores = fold.imported
+            labels, scores, _ = fold.imported
             assert scores is not None
-            return Outcome(labels, scores, "", fold.test.subset.clips.task.answered(scores))
+            answered = fold.test.subset.clips.task.answered(scores)
+            return Outcome(labels, scores, "", answered, confidence_in(labels, scores))
         by_test = self._of_fit(fold.fit.key)
         if fold.test.key not in by_test:
             by_test.update(known_outcomes(self._store, fold.fit.key, [fold.test.key]))
         outcome = by_test[fold.test.key]
         if outcome.chosen:
-            self.chosen[fold.fit.key] = outcome.chosen
+            self.facts.chosen[fold.fit.key] = outcome.chosen
+        self.facts.parameters[fold.fit.key] = outcome.parameters
+        self.facts.seconds_per_clip[fold.fit.key] = outcome.seconds / len(outcome.predicted)
         return outcome
 
 
@@ -121,14 +131,17 @@ def _predicted(names: Sequence[str], folds: list[FoldTest], outcomes: _Outcomes,
     """Over all the `names`, of which a fit may have met only some. A label of -1 stays so."""
     position = {name: number for number, name in enumerate(names)}
     positions_of = lru_cache(None)(lambda met: np.array([*(position[name] for name in met), -1], np.int32))
-    labels, scores = [], []
+    labels, scores, confidence = [], [], []
     for fold in folds:
         outcome, met = outcomes.of(fold), positions_of(fold.fit.names)
         labels.append(met[outcome.predicted])
+        confidence.append(outcome.confidence)
         if with_scores:
             scores.append(np.full((len(outcome.predicted), len(names)), np.nan, np.float32))
             scores[-1][:, met[:-1]] = outcome.scores
-    return Predicted(np.concatenate(labels), np.concatenate(scores) if with_scores else None)
+    return Predicted(
+        np.concatenate(labels), np.concatenate(scores) if with_scores else None, np.concatenate(confidence)
+    )
 
 
 def _array(column: Coded | np.ndarray | None, kind: pa.DataType, rows: int) -> pa.Array:

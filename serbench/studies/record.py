@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from serbench.benchmark.definition import Benchmark
-from serbench.components.base import defines
+from serbench.components.base import defines, description_of, nested
 from serbench.corpus.manifest import Manifest
 from serbench.execution.cache.digests import digest
 from serbench.execution.ingredients import Ingredient, answer_of, files_of, gathered
@@ -32,6 +32,8 @@ def run_record(session: Session, plan: Plan, started: datetime) -> dict[str, Any
         "corpora": {manifest.name: _corpus(manifest) for manifest in plan.manifests},
         "targets": gathered(targets),
         "citations": _citations(ran),
+        "descriptions": _descriptions(ran),
+        "pretrained": _pretrained(ran),
         "ingredients": gathered(fit_ingredients(session, plan.fits)),
         "untrained": [found for validation in plan.validations for found in validation.untrained],
         **session.notices.as_record(),
@@ -78,6 +80,18 @@ def _citations(benchmark: Benchmark) -> dict[str, list[str]]:
             if configured.component.citation:
                 names[configured.component.citation][configured.spec.name] = None
     return {citation: list(citing) for citation, citing in names.items()}
+
+
+def _descriptions(benchmark: Benchmark) -> dict[str, str]:
+    """Of the components in use, by name."""
+    registry = benchmark.registry
+    used = (configured for experiment in benchmark.experiments for configured in experiment.components)
+    return {registry.name_of(inner): description_of(type(inner)) for each in used for inner in nested(each.component)}
+
+
+def _pretrained(benchmark: Benchmark) -> list[str]:
+    """The systems that have learnt from speech elsewhere."""
+    return sorted({entry.name for each in benchmark.experiments for entry in each.entries if entry.is_pretrained})
 
 
 def _corpus(manifest: Manifest) -> dict[str, Any]:

@@ -27,10 +27,11 @@ from serbench.fitting.pending import (
 from serbench.planning.grid import Cell
 from serbench.planning.plan import Plan
 from serbench.reporting.notebook import Results
-from serbench.reporting.write import write_report
+from serbench.reporting.write import write_short_report
 from serbench.results.columns import MANIFEST, PREDICTIONS, RECORD, SCORES
 from serbench.results.scores import score_table
 from serbench.results.totals import read_totals
+from serbench.studies.costs import system_costs
 from serbench.studies.predictions import unanswered_names, write_predictions
 from serbench.studies.prepare import prepare_plan
 from serbench.studies.record import run_record
@@ -71,9 +72,10 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
         for number, names in unanswered.items():
             if len(names) == len(ran[number].folds[0].fit.names):
                 failed[number] = f"{ran.pop(number).columns['system']} answered none of {', '.join(names)}"
-        chosen = write_predictions(folder / PREDICTIONS, session.store, ran)
+        facts = write_predictions(folder / PREDICTIONS, session.store, ran)
+        costs = system_costs(session, ran.values(), facts)
         cells = pd.DataFrame([cell.columns for cell in plan.cells])
-        cells = cells.assign(reason=failed, tuned=[_tuned(cell, chosen) for cell in plan.cells])
+        cells = cells.assign(reason=failed, tuned=[_tuned(cell, facts.chosen) for cell in plan.cells])
         totals = read_totals(folder / PREDICTIONS, cells)
         write_csv(score_table(cells, totals), folder / SCORES)
         _clips(plan).to_parquet(folder / MANIFEST, index=False)
@@ -84,11 +86,12 @@ def run_plan(session: Session, plan: Plan, folder: Path, watch: Stopwatch) -> Re
         "fits_run": fits_run,
     }
     record = run_record(session, plan, watch.started) | {"unanswered": _unanswered(ran, unanswered)}
-    _write_record(record | {"tuned": _choices(ran, chosen), "work": work, "timings": watch.seconds}, folder)
+    record |= {"tuned": _choices(ran, facts.chosen), "costs": costs, "work": work, "timings": watch.seconds}
+    _write_record(record, folder)
     with watch.timing("report"):
         results = Results(folder)
         results.totals = totals
-        write_report(results, folder, session.executor, session.store)
+        write_short_report(results, session.executor, session.store)
     results.record["timings"] = watch.seconds
     _write_record(results.record, folder)  # again, with the report's time
     return results

@@ -1,7 +1,9 @@
 """Tables as files, in which users' text stays text."""
 
+import csv
+import io
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -52,6 +54,14 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     for position in np.flatnonzero([dtype.kind not in "biuf" for dtype in table.dtypes]):
         table.isetitem(position, table.iloc[:, position].map(_disarmed))
     table.rename(columns=_disarmed).to_csv(path, index=False, lineterminator="\n")
+
+
+def csv_text(columns: Sequence[tuple[str, Sequence[Any]]]) -> str:
+    """As `write_csv` would have these named columns. It is far quicker for a small table."""
+    header, values = zip(*columns, strict=True)
+    rows = (["" if pd.isna(cell) else _disarmed(cell) for cell in row] for row in (header, *zip(*values, strict=True)))
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:

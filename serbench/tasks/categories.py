@@ -14,7 +14,7 @@ from serbench.tasks.columns import column_named, texts_of
 from serbench.tasks.doubts import doubtful_labels
 from serbench.tasks.labels import LabelChoice
 from serbench.tasks.metric import Metric
-from serbench.tasks.stored import SCORE_PREFIX, Coded, Predicted, StoredRows, columns_by_name
+from serbench.tasks.stored import CONFIDENCE, SCORE_PREFIX, Coded, Predicted, StoredRows, columns_by_name
 from serbench.tasks.task import Labelled, Ranges, Task, checked_scores
 from serbench.tasks.values import NO_CLASS, Answers, BadPrediction, Prediction, Targets, Totals
 
@@ -34,8 +34,10 @@ class Categories(Task):
     kind = "categories"
     metrics = class_metrics.METRICS
     method = (
-        "Categories are averaged over the classes that the test set holds; UAR is the mean of their recalls. Fold error"
-        " is the mean of the folds' error rates."
+        "UAR is the unweighted average recall: the mean of the recalls of the classes that the test set holds. Many"
+        " papers call it unweighted accuracy (UA), and plain accuracy weighted accuracy (WA). Precision and F1 are"
+        " means over those classes too, and weighted F1 weighs each by its clips. Fold error is the mean of the folds'"
+        " error rates."
     )
     noun = "class"
     scores_are_answers = False
@@ -157,12 +159,15 @@ class Categories(Task):
         return Prediction(labels, scores)
 
     def number_columns(self, names: Sequence[str], keep_scores: bool) -> dict[str, type]:
-        return {SCORE_PREFIX + name: np.float32 for name in names} if keep_scores else {}
+        scores = [SCORE_PREFIX + name for name in names] if keep_scores else []
+        return dict.fromkeys([CONFIDENCE, *scores], np.float32)
 
     def stored(self, truth: Targets, predicted: Predicted, target: Coded) -> Mapping[str, Coded | np.ndarray]:
         chosen = Coded((*truth.names, NO_CLASS), predicted.labels % (len(truth.names) + 1))
         labels = {"truth": Coded(truth.names, truth.values), "predicted": chosen}
-        return {**labels, **columns_by_name(SCORE_PREFIX, truth.names, predicted.scores)}
+        assert predicted.confidence is not None
+        scores = columns_by_name(SCORE_PREFIX, truth.names, predicted.scores)
+        return {**labels, CONFIDENCE: predicted.confidence, **scores}
 
     def restored(self, rows: StoredRows) -> tuple[Targets, np.ndarray]:
         columns = [rows.texts("truth"), rows.texts("predicted")]

@@ -99,6 +99,14 @@ def _accuracy(totals: Totals) -> Estimate:
     return Estimate.jackknifed(sums, lambda pooled: recall(*pooled.T), sums[:, TRUE], totals.clips)
 
 
+def _weighted_f1(totals: Totals) -> Estimate:
+    def weighted(pooled: np.ndarray) -> np.ndarray:
+        sizes = pooled[:, TRUE]
+        return (f1(pooled[:, RIGHT], sizes, pooled[:, PREDICTED]) * sizes).sum(axis=1) / sizes.sum(axis=1).clip(1)
+
+    return Estimate.jackknifed(totals.sums, weighted, totals.sums[:, TRUE].sum(axis=1), totals.clips)
+
+
 def _errors_by_fold(totals: ClassTotals) -> np.ndarray:
     fold, _, wrong, tested = totals.by_fold
     return np.bincount(fold, wrong) / np.bincount(fold, tested)
@@ -121,10 +129,19 @@ RECALL = Metric("uar", "recall", _macro(recall))
 """The UAR of one class's clips."""
 
 METRICS = by_name(
-    Metric("uar", "UAR", _macro(recall), has_chance=True, interval_columns=True),
-    Metric("accuracy", "accuracy", _accuracy, short="acc.", has_chance=True),
+    Metric(
+        "uar",
+        "UAR",
+        _macro(recall),
+        alias="UA",
+        meaning="unweighted average recall",
+        has_chance=True,
+        interval_columns=True,
+    ),
+    Metric("accuracy", "accuracy", _accuracy, short="acc.", alias="WA", has_chance=True),
     Metric("precision", "precision", _macro(precision), short="prec."),
     Metric("f1", "F1", _macro(f1)),
+    Metric("weighted_f1", "weighted F1", _weighted_f1),
     Metric(
         "fold_error",
         "fold error",

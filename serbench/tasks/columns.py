@@ -12,7 +12,7 @@ from serbench.tables.values import header_key, is_number, with_decimal_points
 if TYPE_CHECKING:
     import pandas as pd
 
-FILE_FACTS = ("utterance", "file", "start", "end", "seconds", "rate", "channels", "clipped", "audio")
+FILE_FACTS = ("utterance", "file", "start", "end", "seconds", "rate", "channels", "clipped", "rms_db", "audio")
 """The columns of a manifest that describe the recording, and not what was said or who said it."""
 
 

@@ -8,6 +8,7 @@ again adds no evidence. With balanced data this is the t-interval, and the paire
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,12 +47,12 @@ class Estimate:
         return cls(float(values[0]), values[1:], effective_number(weights) - 1, clips, bounds)
 
     @classmethod
-    def mean(cls, estimates: Sequence["Estimate"]) -> "Estimate":
+    def mean(cls, estimates: Sequence["Estimate"], weights: Sequence[float] | None = None) -> "Estimate":
         """Over the same clips, as under several conditions."""
         if len(estimates) == 1:
             return estimates[0]
-        value = np.mean([estimate.value for estimate in estimates])
-        without = np.mean([estimate.without for estimate in estimates], axis=0)
+        value = np.average([estimate.value for estimate in estimates], weights=weights)
+        without = np.average([estimate.without for estimate in estimates], axis=0, weights=weights)
         return replace(estimates[0], value=float(value), without=without)
 
     def among(self, positions: np.ndarray, speakers: int) -> "Estimate":
@@ -122,19 +123,34 @@ def effective_number(weights: np.ndarray) -> float:
     return float(weights.sum() ** 2 / np.square(weights, dtype=float).sum())
 
 
-def gap_between(first: Estimate, first_speakers: np.ndarray, second: Estimate, second_speakers: np.ndarray) -> Estimate:
-    """The first less the second, for two groups of clips, which may share all, some or none of their speakers."""
-    speakers = np.union1d(first_speakers, second_speakers)
+class Term(NamedTuple):
+    """An estimate in a sum, with the ids of its speakers."""
+
+    weight: float
+    estimate: Estimate
+    speakers: np.ndarray
+
+
+def weighted_sum(terms: Sequence[Term], bounds: tuple[float, float]) -> Estimate:
+    """Of estimates over groups of clips, which may share all, some or none of their speakers."""
+    speakers = np.unique(np.concatenate([term.speakers for term in terms]))
     without = np.zeros(len(speakers))
-    for sign, group, members in ((1, first, first_speakers), (-1, second, second_speakers)):
+    for weight, group, members in terms:
         # Scaled so that each group adds just its own variance, among however many speakers.
         scale = math.sqrt((1 - 1 / len(members)) / max(1 - 1 / len(speakers), 0.5))
-        without[np.searchsorted(speakers, members)] += sign * scale * (group.without - group.without.mean())
-    variances, freedoms = np.array([(group.variance, max(group.freedom, 1)) for group in (first, second)]).T
+        without[np.searchsorted(speakers, members)] += weight * scale * (group.without - group.without.mean())
+    variances = np.array([weight**2 * group.variance for weight, group, _ in terms])
+    freedoms = np.array([max(term.estimate.freedom, 1) for term in terms])
     freedom = freedoms.min()
-    if len(speakers) == len(first_speakers) + len(second_speakers) and variances.sum() > 0:
+    if len(speakers) == sum(len(term.speakers) for term in terms) and variances.sum() > 0:
         freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()  # Welch and Satterthwaite's
     if np.isnan(variances).any():
         without = without[:0]
-    clips = first.clips if math.isinf(first.clips) else 1 / (1 / first.clips + 1 / second.clips)
-    return Estimate(first.value - second.value, without, freedom, clips, first.gap_bounds)
+    per_clip = sum(weight**2 / group.clips for weight, group, _ in terms)
+    value = sum(weight * group.value for weight, group, _ in terms)
+    return Estimate(value, without, freedom, 1 / per_clip if per_clip else math.inf, bounds)
+
+
+def gap_between(first: Estimate, first_speakers: np.ndarray, second: Estimate, second_speakers: np.ndarray) -> Estimate:
+    """The first less the second, for two groups of clips."""
+    return weighted_sum([Term(1, first, first_speakers), Term(-1, second, second_speakers)], first.gap_bounds)

@@ -18,6 +18,10 @@ class Metric:
     estimate: Callable[[Any], Estimate]
     """From its task's `Totals`."""
     short: str = ""
+    alias: str = ""
+    """What much of the literature calls it."""
+    meaning: str = ""
+    """Its title spelt out."""
     lower_is_better: bool = False
     has_chance: bool = False
     """Whether guessing scores its totals' `chance`."""
@@ -36,6 +40,10 @@ class Metric:
     def sign(self) -> int:
         """Times a score, higher is better."""
         return -1 if self.lower_is_better else 1
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.title} ({self.alias})" if self.alias else self.title
 
     @property
     def columns(self) -> tuple[str, ...]:

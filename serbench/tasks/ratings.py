@@ -68,7 +68,7 @@ def _mean_over_ratings(
 
 
 METRICS = by_name(
-    Metric("ccc", "CCC", _mean_over_ratings(ccc, (-1, 1)), has_chance=True),
+    Metric("ccc", "CCC", _mean_over_ratings(ccc, (-1, 1)), meaning="concordance correlation", has_chance=True),
     Metric("pearson", "Pearson's r", _mean_over_ratings(pearson, (-1, 1)), short="r", has_chance=True),
     Metric("mae", "MAE", _mean_over_ratings(mae, (0, math.inf)), lower_is_better=True, is_fraction=False),
 )

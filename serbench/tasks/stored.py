@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 SCORE_PREFIX = "score_"
+CONFIDENCE = "confidence"
 
 
 class Coded(NamedTuple):
@@ -16,13 +17,17 @@ class Coded(NamedTuple):
 
 
 class Predicted(NamedTuple):
-    """Each row's label as a position in the names, and its (rows, names) scores if they were kept."""
+    """Each row's label as a position in the names, and its (rows, names) scores if they were kept.
+
+    `confidence` is the probability that was given to that label.
+    """
 
     labels: np.ndarray
     scores: np.ndarray | None
+    confidence: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> "Predicted":
-        return Predicted(self.labels[rows], None if self.scores is None else self.scores[rows])
+        return Predicted(self.labels[rows], *(None if values is None else values[rows] for values in self[1:]))
 
 
 class StoredRows(Protocol):

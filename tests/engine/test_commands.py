@@ -95,7 +95,11 @@ def test_the_run_folder_has_the_documented_columns_and_keeps_text_as_text(study)
     assert results.scores["experiment"].tolist() == ["=1+1", "03"]
     predictions = results.predictions
     of_clips = ["seed", "fold", "corpus", "utterance", "speaker", "emotion", "truth", "predicted", "cell"]
-    assert [column for column in predictions if not column.startswith("score_")] == [*CELL_COLUMNS, *of_clips]
+    assert [column for column in predictions if not column.startswith("score_")] == [
+        *CELL_COLUMNS,
+        *of_clips,
+        "confidence",
+    ]
     kept, unkept = (predictions[predictions["cell"] == cell] for cell in (0, 1))
     assert (kept.filter(like="score_").idxmax(axis=1) == "score_" + kept["predicted"]).all()
     assert unkept.filter(like="score_").isna().all(axis=None)
@@ -118,7 +122,7 @@ def test_extract_writes_a_table_by_utterance(study):
 
 def test_list_plan_and_version_print(study):
     assert all(word in study.cli("list").stdout for word in ("emodb", "white_noise", "kernel: linear", "Synthetic"))
-    assert "training patterns" in study.cli("plan", study.write().file).stdout
+    assert "training examples" in study.cli("plan", study.write().file).stdout
     assert study.cli("--version").stdout == f"serbench {serbench.__version__}\n"
 
 

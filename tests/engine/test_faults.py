@@ -107,7 +107,7 @@ def test_a_killed_worker_costs_no_finished_work(slow):
     os.kill(mid_run(slow), signal.SIGKILL)
     process.communicate(timeout=60)
     assert process.returncode == 0
-    assert len((slow.folder / "calls").read_text().split()) <= 6 + 72 + 2 * 6  # the probe, and two tasks redone
+    assert len((slow.folder / "calls").read_text().split()) <= 6 + 4 + 72 + 2 * 6  # probed, timed, two tasks redone
     assert_as_undisturbed(slow, "out")
 
 

@@ -28,14 +28,14 @@ def test_the_matrix_has_row_means_and_takes_its_best_case_from_a_like_experiment
         "other_labels": LISTS | {"train": [both], "test": both, "emotions": ["anger", "neutral"]},
     }
     done = study.write({"conditions": CONDITIONS, "experiments": experiments}).cli("run", study.file, "--out", "out")
-    scores = serbench.Results("out").scores.set_index(["experiment", "train", "test"])["fold_error"]
+    scores = serbench.report("out").scores.set_index(["experiment", "train", "test"])["fold_error"]
     table = pd.read_csv("out/tables/stacked-emodb-errors.csv", index_col="train")[["clean", "loud", "mean"]]
     best = [100 * scores["matched", name, name] for name in both]
     assert table.loc["best case"].tolist() == pytest.approx([*best, np.mean(best)])
     stacked = [scores["stacked", "clean+loud", name] for name in both]
     rows = [line.split() for line in done.stdout.splitlines()]
     assert ["clean+loud", *(f"{100 * error:.2f}" for error in (*stacked, np.mean(stacked)))] in rows
-    assert done.stdout.count("best case") == 2
+    assert sum(row[:2] == ["best", "case"] for row in rows) == 2
     assert (study.folder / "out/figures/stacked-emodb-confusion-loud.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -56,6 +56,7 @@ def test_a_sweep_is_tested_against_its_largest_training_set_and_drawn(study, fig
         assert paired.pvalue - 1e-9 <= found["p_speakers"][train] < 0.5  # four speakers may agree by chance
     assert board.by_snr("levels").shape == (3, 3)
     assert board.confusion(board.entries[0], "levels").sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    serbench.report(results)
     assert (results.folder / "figures/main-emodb-errors_by_snr-levels.svg").read_text().count("ladder(step=") == 2
 
 
@@ -110,7 +111,7 @@ def test_every_table_shows_the_ranked_score_by_name(study, metric, named):
         {"conditions": CONDITIONS}, train=["clean", "loud"], test=["clean", "levels"], **LISTS | {"metric": metric}
     )
     printed = study.cli("run", study.file, "--out", "out").stdout
-    scores = serbench.Results("out").scores
+    scores = serbench.report("out").scores
     assert scores["score"].tolist() == scores[metric].tolist()
     assert f"{named} by test condition" in printed
     assert "rror" not in printed

@@ -169,5 +169,5 @@ def test_a_learning_curve_trains_on_nested_sets_of_speakers(study, figures):
         (set(line.split()) for line in (study.folder / "seen").read_text().splitlines()), key=len
     )
     assert small < middle < whole
-    assert (results.folder / "figures" / "main-calls-learning_curve.svg").exists()
+    assert 'download="main-calls-learning_curve.svg"' in (results.folder / "report.html").read_text()
     assert serbench.train(results, out="model")["clips"] == 72

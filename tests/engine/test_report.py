@@ -42,7 +42,7 @@ def run(tmp_path_factory):
     study.write(TOP | {"experiments": {"<script>": lists}})
     with drawing_figures():
         study.printed = study.cli("run", study.file, "--out", "out", "--cache", "cache").stdout
-    study.results = serbench.Results(study.folder / "out")
+    study.results = serbench.report(study.folder / "out")
     return study
 
 
@@ -136,7 +136,7 @@ def test_compare_gives_paired_differences(study):
 def test_the_page_works_offline_in_a_browser_and_sorts_and_filters(run):
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 390, "height": 800})
@@ -158,5 +158,14 @@ def test_the_page_works_offline_in_a_browser_and_sorts_and_filters(run):
         page.get_by_role("searchbox").first.fill("MAJOR")
         assert column(2) == ["majority"]
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+        assert page.locator("output").first.inner_text() == "1 of 4 rows"
+        page.goto("about:blank")
+        page.go_back()
+        expect(page.locator("output").first).to_have_text("1 of 4 rows")
+        page.get_by_role("searchbox").first.fill("jority")
+        assert column(2) == []
+        with page.expect_download() as started:
+            page.get_by_role("link", name="LaTeX").first.click()
+        assert started.value.path().read_bytes() == (run.results.folder / "tables/script-summary.tex").read_bytes()
         assert trouble == []

@@ -128,7 +128,7 @@ def test_a_contaminated_score_is_marked_and_never_leads(study, systems):
     assert berlin.loc["pitch", ["rank", "p_leader"]].isna().all()
     assert (berlin.index[0], other.index[0]) == ("mfcc_d_a + majority", "pitch")
     assert results.comparisons[0].mean_ranks["mean_rank"].isna().tolist() == [False, True]
-    assert "contaminated" in (results.folder / "tables" / "main-berlin-leaderboard.tex").read_text()
+    assert "contaminated" in (results.folder / "tables" / "main-summary.csv").read_text()
     assert "Did you mean 'emodb'" in str(systems({"pitch": {"trained_on": "emdb"}}).refusal())
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 from rich.console import Console
 
-from serbench.reporting.exports import latex, markdown
+from serbench.reporting.exports import as_csv, as_latex, as_markdown
+from serbench.reporting.outline import Section
 from serbench.reporting.table import Table, intervals, labels, numbers
 from serbench.reporting.terminal import print_table
 
@@ -26,12 +27,21 @@ def printed(table, width):
     return [line.split() for line in captured.get().splitlines()]
 
 
-def test_the_exports_show_the_same_cells_and_csv_has_the_numbers():
-    assert "| \\[red\\]a_b | 0.500 | -0.100 to 0.900 | 1.000 |" in markdown(TABLE, "")
-    assert r"50\% & failed & no interval & 2.000 \\" in latex(TABLE, "")
-    assert TABLE.data.iloc[0].to_dict() == {
-        "system": "[red]a_b", "train": "clean", "ccc": 0.5, "low": -0.1, "high": 0.9, "mae": 1,
-    }  # fmt: skip
+def test_the_exports_show_the_same_cells_and_csv_has_the_numbers(study):
+    section = Section("", study.write().run().boards, [], [])
+    assert "| \\[red\\]a_b | 0.500 | -0.100 to 0.900 | 1.000 |" in as_markdown(section, TABLE)
+    assert r"50\% & failed & no interval & 2.000 \\" in as_latex(section, TABLE)
+    assert as_csv(section, TABLE).splitlines() == [
+        "system,train,ccc,low,high,mae,caveats",
+        "[red]a_b,clean,0.5,-0.1,0.9,1.0,emodb is a subset",
+        "50%,clean,,,,2.0,emodb is a subset",
+    ]
+
+
+def test_a_name_wraps_only_between_words():
+    name = "finetune(layers=1, model=openai/whisper-large-v3-turbo)"
+    table = Table(("scores",), "", [labels("system", [name]), *TABLE.columns[2:4]], terminal_rows=1)
+    assert {word for line in printed(table, 50) for word in line} >= set(name.split())
 
 
 def test_the_terminal_leaves_details_out_and_goes_on_below_what_does_not_fit():

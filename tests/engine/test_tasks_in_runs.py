@@ -67,7 +67,7 @@ def test_each_rating_has_a_row_that_equals_a_computation_on_its_predictions(run)
         ccc = 2 * x.cov(y, ddof=0) / (x.var(ddof=0) + y.var(ddof=0) + (x.mean() - y.mean()) ** 2)
         assert scores.loc[cell, ["score", "mae", "n"]].tolist() == pytest.approx([ccc, (x - y).abs().mean(), 47])
     assert [entry.reason for entry in run.results.notices.left_out] == ["has no arousal or no valence"]
-    assert (run.results.folder / "figures" / "ratings-rated-scatter-valence.svg").exists()
+    assert 'download="ratings-rated-scatter-valence.svg"' in (run.results.folder / "report.html").read_text()
 
 
 def test_the_scores_of_votes_equal_a_computation_on_their_predictions(run):

@@ -62,7 +62,7 @@ def test_normalising_removes_a_speakers_offset_and_is_marked_and_ranked_apart(st
     assert uars.min()["speaker"] > 0.85
     assert uars.max()[["none", "corpus"]].max() < 0.6
     assert work(results) == (72, 24)
-    assert done.stdout.count("using unlabelled test audio") == 2
+    assert done.stdout.count("using unlabelled test audio") == 2 * 2  # leaderboards and summaries
     assert serbench.train("out", out="leader")["normalize"] == "none"
 
     serbench.train("out", out="model", experiment="speaker", classifier="lr")

@@ -125,8 +125,8 @@ def test_an_entry_that_failed_on_one_corpus_is_not_ranked_across_them(three):
     ranks = results.comparisons[0].mean_ranks["mean_rank"].droplevel(["system", "features", "train", "train_share"])
     assert ranks.fillna(0).to_dict() == {"gmm": 1, "majority": 2, "frail": 0}
     page = (results.folder / "report.html").read_text()
-    assert "Across the corpora, mfcc_d_a with gmm has the best" in page
-    assert "for having failed on some: mfcc_d_a with frail" in page
+    assert "Across the corpora, mfcc_d_a + gmm has the best" in page
+    assert "for having failed on some: mfcc_d_a + frail" in page
 
 
 def test_a_pair_of_corpora_that_was_not_run_has_not_failed(three):
@@ -143,6 +143,7 @@ def test_a_pair_of_corpora_that_was_not_run_has_not_failed(three):
             return {"outward": Outward}
     """)
     printed = three.write(corpora=THREE, split="outward").cli("run", three.file, "--out", "out").stdout
+    serbench.report("out")
     tables = "".join(file.read_text() for file in (three.folder / "out").glob("[tf]*/*cross_corpus*.[ms][dv]*"))
     assert ("not run" in printed, "failed" in printed) == (True, False)
     assert ("not run" in tables, "failed" in tables) == (True, False)

@@ -188,4 +188,4 @@ def test_the_ensemble_analysis_counts_who_is_right_and_the_runners_up(study, fig
         right.values.ravel()
     )
     assert found.first_runner_up == pytest.approx(np.mean(second == "score_" + wrong["emotion"]))
-    assert len(list((results.folder / "figures").glob("*responses*.pdf"))) == 3
+    assert (results.folder / "report.html").read_text().count('download="main-emodb-responses-') == 3

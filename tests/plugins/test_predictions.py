@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import serbench
 from support import write_table
 
 EMOTIONS = {"W": "anger", "N": "neutral", "T": "sadness"}
@@ -93,7 +94,7 @@ def test_it_fills_only_the_conditions_that_it_covers_and_is_tested_on_those(stud
     assert (np.isnan(theirs["rank"]), theirs["p_leader"] < 0.05) == (True, True)
     assert (
         "unaudited, partial | 0.750 | not run | not run"
-        in (results.folder / "tables/main-emodb-uar_by_condition.md").read_text()
+        in (serbench.report(results).folder / "tables/main-emodb-uar_by_condition.md").read_text()
     )
     assert "levels in `snr_db`: 0, 10" in str(
         imported(study, table.assign(test="noisy"), top=NOISY, test=["noisy"]).refusal()

@@ -30,6 +30,7 @@ class SklearnModel:
 class Sklearn(serbench.Classifier):
     """Any classifier or regressor with scikit-learn's interface, by its import path."""
 
+    citation = "Pedregosa et al., Scikit-learn: machine learning in Python, JMLR 12, 2011"
     can_learn = ("categories", "ratings", "votes")
 
     example = {"estimator": "sklearn.ensemble.RandomForestClassifier"}

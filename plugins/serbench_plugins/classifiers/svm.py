@@ -90,6 +90,7 @@ class SvmModel:
 class Svm(serbench.Classifier):
     """A support vector machine on scaled features, one against one. For ratings and votes, its regression."""
 
+    citation = "Chang and Lin, LIBSVM: a library for support vector machines, ACM TIST 2(3), 2011"
     can_learn = ("categories", "ratings", "votes")
 
     kernel: Literal["linear", "rbf", "poly", "sigmoid"] = Field("linear", description="linear, rbf, poly or sigmoid.")

@@ -18,6 +18,11 @@ SHORTEST_SAMPLES = 1600  # below about 70 ms openSMILE returns NaN
 class OpenSmile(serbench.FeatureSet):
     """The functionals of any openSMILE set. Needs the `opensmile` extra, whose licence bars use in products."""
 
+    citation = (
+        "Eyben, Wöllmer and Schuller, openSMILE: the Munich versatile and fast open-source audio feature extractor,"
+        " ACM Multimedia 2010"
+    )
+
     set: SetName = Field("eGeMAPSv02", description="Such as eGeMAPSv02, IS10, ComParE_2016 or emobase.")
 
     def check(self) -> None:

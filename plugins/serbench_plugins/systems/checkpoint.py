@@ -17,6 +17,8 @@ LONGEST_SECONDS = 30  # Whisper's front end would drop the rest
 class Checkpoint(serbench.System):
     """A Hugging Face audio classification or regression model, scored as it is. Needs the `pretrained` extra."""
 
+    is_pretrained = True
+
     model: serbench.NameOrPath = Field(description="A name on Hugging Face, or a folder.")
     labels: Labels = {}
     range: Range = None

@@ -15,9 +15,11 @@ SECONDS_PER_WEIGHT = 4.5e-9  # to train on a second of audio once
 class Finetune(serbench.System):
     """A pretrained encoder whose top layers are trained, under a ridge output on every layer. Needs an extra."""
 
+    citation = Pretrained.citation
     example = {"model": "openai/whisper-tiny", "layers": 1}
     can_learn = ("categories", "ratings", "votes")
     must_be_fed = "frames"
+    is_pretrained = True
 
     model: serbench.NameOrPath = Field("openai/whisper-base", description="As for `pretrained`.")
     layers: PositiveInt = Field(2, description="How many of the top layers are trained.")

@@ -40,7 +40,7 @@ def _table(rows: pd.DataFrame) -> Table:
     interval = intervals(("low", "high"), rows["low"], rows["high"], sign="+")
     spreads = [text if status == "ok" else status for text, status in zip(interval.texts, rows["status"], strict=True)]
     columns = [
-        labels("entry", map(_name, rows["first"], rows["second"], rows["test"])),
+        labels("system", map(_name, rows["first"], rows["second"], rows["test"])),
         numbers("first_score", rows["first_score"], "first"),
         numbers("second_score", rows["second_score"], "second"),
         numbers("difference", rows["difference"], "change", "{:+.3f}", blank="-"),

@@ -34,6 +34,8 @@ def print_inspection(out: Console, inspection: Inspection) -> None:
         _print_summary(out, clips)
         _print_speakers(out, inspection.by_speaker)
         _print_audit(out, inspection)
+        if scores := ", ".join(f"{clue} {score:.3f}" for clue, score in inspection.shortcuts.items()):
+            out.print(f"UAR from a shortcut alone: {scores}")
     notes = [note for note in inspection.notices.notes if IDENTICAL not in note]  # the audit has said more
     print_notices(out, Notices(inspection.notices.left_out, notes))
 

@@ -1,4 +1,4 @@
-"""A run's results: its main tables, then what failed or was left out."""
+"""A run's results: its leaderboards, what failed or was left out, and then the summaries."""
 
 from pathlib import Path
 
@@ -16,10 +16,15 @@ MOST_REASONS = 10
 
 
 def print_results(out: Console, results: Results, report_folder: Path | None = None) -> None:
-    for section in Outline(results, details=False).sections:
+    outline = Outline(results, details=False)
+    for section in outline.sections:
         _print_section(out, section)
     print_notices(out, results.notices, rest=RECORD)
     _print_failures(out, results.scores)
+    if results.notices.left_out or results.notices.notes or not results.ok:
+        out.print()
+    for summary in outline.summaries:
+        _print_section(out, summary)
     work, seconds = results.record["work"], sum(results.record["timings"].values())
     cached = work["fits"] - work["fits_run"]
     out.print(
@@ -35,7 +40,7 @@ def _near(path: Path) -> Path:
 def _print_section(out: Console, section: Section) -> None:
     if not (tables := [table for table in section.tables.values() if table.terminal_rows]):
         return
-    out.print(text(section.title, "bold cyan"))
+    out.print(text(f"Summary of {section.title}" if section.verdict else section.title, "bold cyan"))
     for fact in section.facts:
         out.print(text(fact, "dim"))
     for caution in section.cautions:
@@ -44,6 +49,8 @@ def _print_section(out: Console, section: Section) -> None:
         print_table(out, table)
         for handicap in section.handicaps if position == 0 else ():
             out.print(text(handicap, "yellow"))
+        if section.verdict:
+            out.print(text(section.verdict))
         out.print()
 
 

@@ -12,7 +12,7 @@ from serbench.reporting.terminal import print_table, text
 from serbench.reporting.wording import corpus_title
 from serbench.studies.workload import Workload
 
-_COUNTS = {"copies": "copies", "patterns": "training patterns", "patterns_per_fold": "per fold", "cells": "cells"}
+_COUNTS = {"copies": "copies", "patterns": "training examples", "patterns_per_fold": "per fold", "cells": "cells"}
 
 
 def print_workload(out: Console, workload: Workload) -> None:

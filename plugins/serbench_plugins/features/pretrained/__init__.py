@@ -17,8 +17,16 @@ FAMILIES = ("whisper", "wav2vec2", "hubert", "wavlm")
 class Pretrained(serbench.FeatureSet):
     """A frozen Whisper, wav2vec 2.0, HuBERT or WavLM encoder: its layers' means over time. Needs an extra."""
 
+    citation = (
+        "By family: Radford et al., Robust speech recognition via large-scale weak supervision, ICML 2023; Baevski et"
+        " al., wav2vec 2.0: a framework for self-supervised learning of speech representations, NeurIPS 2020; Hsu et"
+        " al., HuBERT: self-supervised speech representation learning by masked prediction of hidden units, IEEE/ACM"
+        " TASLP 29, 2021; Chen et al., WavLM: large-scale self-supervised pre-training for full stack speech"
+        " processing, IEEE JSTSP 16(6), 2022"
+    )
     example = {"model": "openai/whisper-tiny"}
     has_wide_frames = True
+    is_pretrained = True
 
     model: serbench.NameOrPath = Field("openai/whisper-base", description="A name on Hugging Face, or a folder.")
     layers: Literal["all", "last"] | NonNegativeInt | list[NonNegativeInt] = Field(
