@@ -7,7 +7,7 @@ import pandas as pd
 
 from serbench.errors import count, some_of
 from serbench.reporting.outline import Outline
-from serbench.reporting.wording import cautions, corpus_title, entry_name, marked_name
+from serbench.reporting.wording import cautions, comparison_handicaps, corpus_title, entry_name, marked_name
 from serbench.results.boards import Board
 from serbench.results.corpus_comparison import CorpusComparison
 from serbench.results.entries import Cell, mean_of
@@ -49,6 +49,8 @@ def _of_comparison(outline: Outline, comparison: CorpusComparison) -> Iterator[F
         else:
             text = f"{_where(board)}, no system completed all its cells."
         yield Finding(text, outline.section_of[board].anchor)
+    foremost = outline.section_of.get(comparison) or outline.section_of[comparison.boards[0]]
+    yield from (Finding(handicap, foremost.anchor) for handicap in comparison_handicaps(comparison))
 
 
 def _across_corpora(comparison: CorpusComparison) -> Iterator[str]:

@@ -63,7 +63,7 @@ def test_a_run_refuses_a_typo_until_it_is_kept_or_dropped_and_names_a_class_that
     assert named in study.plan().warnings[0]
     assert named in " ".join(study.cli("run", study.file, "--out", "out").stdout.split())
     findings = html.unescape((study.folder / "out" / "report.html").read_text()).partition('id="results"')[0]
-    assert named in findings
+    assert named in findings.partition('id="findings"')[2]
 
 
 @pytest.mark.parametrize("name", ["lr", "svm", "ir"])
