@@ -48,8 +48,17 @@ class SavedModel:
 
     def check_files(self) -> None:
         front_end_settings(self.folder)
-        if not _first_present(self.folder, WEIGHTS):
-            raise serbench.InputError(f"{self.folder} has no weights, such as {WEIGHTS[0]}. Save the model there.")
+        weight_files(self.folder)
+
+
+def weight_files(folder: Path) -> list[Path]:
+    if not (file := _first_present(folder, WEIGHTS)):
+        raise serbench.InputError(f"{folder} has no weights, such as {WEIGHTS[0]}. Save the model there.")
+    return [folder / shard for shard in _shards(file)] if file.suffix == ".json" else [file]
+
+
+def _shards(index: Path) -> list[str]:
+    return sorted(set(read_json(index)["weight_map"].values()))
 
 
 def loaded(auto_class: str, folder: Path) -> tuple[Any, list[str]]:
@@ -76,7 +85,7 @@ def _download(model: str, revision: str) -> None:
         folder = Path(hf_hub_download(model, "config.json", revision=revision)).parent
         _download_first(model, folder, FRONT_ENDS)
         if (weights := _download_first(model, folder, WEIGHTS)) and weights.suffix == ".json":
-            for shard in sorted(set(read_json(weights)["weight_map"].values())):
+            for shard in _shards(weights):
                 hf_hub_download(model, shard, revision=folder.name)
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]

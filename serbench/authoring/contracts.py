@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from serbench.authoring import samples
-from serbench.components.answers import Answering, fitted
+from serbench.components.answers import Answering, fitted, part_of
 from serbench.components.augmenter import Augmenter, Batch, Draw
 from serbench.components.base import Component, defines
 from serbench.components.classifier import Classifier
@@ -28,7 +28,7 @@ from serbench.errors import summary
 from serbench.execution.session import Session
 from serbench.features.augmenting import ComponentFailure, finite_array
 from serbench.features.job import extract_clips
-from serbench.features.probe import probe_clips
+from serbench.features.probe import probe_clips, selected_columns
 from serbench.fitting.job import Failure, predictions
 from serbench.fitting.probe import Shape
 from serbench.planning.folds import draw_folds
@@ -71,6 +71,11 @@ def _feature_set(session: Session, configured: Configured[FeatureSet]) -> None:
     if batched:
         together = np.array(features.extract_batch(list(probe_clips().values())), np.float32)
         _require(np.array_equal(together, vectors), "a clip's vector depends on the others in its batch")
+    if whole := part_of(features, "whole"):
+        clips = list(probe_clips().values())
+        wider = np.array(extract_clips(whole, clips, [0] * len(clips), frames=False), np.float32)
+        selected = wider.take(selected_columns(features), axis=1, mode="clip")
+        _require(np.array_equal(selected, vectors), "its vectors are not the values that selected_from() names")
     if (names := features.column_names()) is not None:
         _require(len(set(names)) == len(names) == len(vectors[0]), "its column names are not one for each value")
     if defines(features, "extract_frames"):

@@ -155,9 +155,12 @@ def fitted(learner: Classifier | System, training: Training, seed: int) -> Model
     return model
 
 
-def part_of(system: System, part: str) -> FeatureSet | None:
-    """`part` is `answers`, `vectors_from` or `frames_from`."""
+def part_of(owner: Any, part: str) -> FeatureSet | None:
+    """A system's `answers`, `vectors_from` or `frames_from`; or the `whole` that a feature set selects from."""
+    if part == "whole":
+        selection: tuple[FeatureSet, Any] | None = owner.selected_from()
+        return selection and selection[0]
     if part == "answers":
-        return Answering.model_construct(system=system)
-    found: FeatureSet | None = getattr(system, part)()
+        return Answering.model_construct(system=owner)
+    found: FeatureSet | None = getattr(owner, part)()
     return found

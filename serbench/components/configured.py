@@ -30,7 +30,7 @@ class Environment:
 class Spec(Generic[C]):
     """A component as a job carries it: a name and plain options, or a `python_object`.
 
-    With a `part`, it stands for that feature set of a system.
+    With `parts`, it stands for a feature set that the component leads to, by `part_of` with each in turn.
     """
 
     environment: Environment
@@ -38,7 +38,7 @@ class Spec(Generic[C]):
     name: str
     options: dict[str, Any]
     python_object: PythonObject | None = None
-    part: str = ""
+    parts: tuple[str, ...] = ()
 
     def written(self, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """As a benchmark has it."""

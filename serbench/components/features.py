@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from serbench.components.base import Component
 
@@ -29,6 +30,13 @@ class FeatureSet(Component):
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
         """Opt in: a (frames, values) array, for classifiers that model frames."""
         raise NotImplementedError
+
+    def selected_from(self) -> "tuple[FeatureSet, ArrayLike] | None":
+        """Opt in: a feature set whose vector holds all of this one's values, and their positions in it.
+
+        A run then extracts and caches that one, once for all that select from it.
+        """
+        return None
 
     def column_names(self) -> Sequence[str] | None:
         """Opt in: a name for each value of the vector."""

@@ -12,7 +12,6 @@ from typing import Any
 from serbench.components.answers import part_of
 from serbench.components.configured import Configured, Spec
 from serbench.components.features import FeatureSet
-from serbench.components.system import System
 from serbench.errors import blaming
 from serbench.execution.cache.digests import digest
 from serbench.execution.cache.inputs import Inputs
@@ -41,12 +40,12 @@ class Identity:
         return not self.contents.sources and not self.contents.has_objects
 
 
-def _part(system: Configured[System], part: str) -> Configured[FeatureSet] | None:
-    """One of a system's feature sets, if it has that one."""
-    with blaming(system.spec.name):
-        features = part_of(system.component, part)
-    spec: Spec[Any] = replace(system.spec, part=part)
-    return None if features is None else Configured(spec, features, system.label)
+def _part(owner: Configured[Any], part: str) -> Configured[FeatureSet] | None:
+    """One of a component's feature sets, if it has that one."""
+    with blaming(owner.spec.name):
+        features = part_of(owner.component, part)
+    spec: Spec[Any] = replace(owner.spec, parts=(*owner.spec.parts, part))
+    return None if features is None else Configured(spec, features, owner.label)
 
 
 class Identities:

@@ -19,7 +19,7 @@ worker_registry = lru_cache(1)(Registry)
 
 
 def _key(spec: Spec[Any]) -> tuple[Any, ...]:
-    return spec.environment, spec.kind, spec.part, json.dumps(spec.written(), default=str)
+    return spec.environment, spec.kind, spec.parts, json.dumps(spec.written(), default=str)
 
 
 def component(spec: Spec[C]) -> C:
@@ -29,8 +29,8 @@ def component(spec: Spec[C]) -> C:
 
 @cached(LRUCache(256), _key)
 def _make(spec: Spec[Any]) -> Any:
-    if spec.part:
-        return part_of(component(replace(spec, part="")), spec.part)
+    if spec.parts:
+        return part_of(component(replace(spec, parts=spec.parts[:-1])), spec.parts[-1])
     registry = worker_registry(spec.environment)
     if problems := list(registry.problems()):
         raise RunError(f"in a worker, {problems[0]}")

@@ -31,6 +31,8 @@ class Trial(NamedTuple):
 
 
 def tried(session: Session, extractor: Extractor) -> Trial:
+    if extractor.whole and extractor.columns is not None:
+        return tried(session, extractor.whole)._replace(width=len(extractor.columns))
     entry = f"probes/cost-{extractor.key}"
     if not (stored := session.store.get(entry)):
         stored = session.identities.probed(extractor.identity, partial(_try, frames=extractor.frames)).answer

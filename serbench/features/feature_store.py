@@ -75,14 +75,14 @@ class FeatureStore:
 
     def note_warnings(self) -> None:
         """Those that were given when the needed features were extracted, now or in an earlier run."""
-        for extractor in dict.fromkeys(extractor for extractor, _ in self._needed):
+        for extractor in dict.fromkeys(extractor.stored for extractor, _ in self._needed):
             texts = saved_warnings(
                 self._session.store, extractor.identity.key, partial(self._results_in_use, extractor)
             )
             self._session.notices.note_warnings(texts)
 
     def _results_in_use(self, wanted: Extractor) -> set[str]:
-        shelves = [(shelf, keys) for extractor, _, shelf, keys in self._wanted() if extractor == wanted]
+        shelves = [(shelf, keys) for extractor, _, shelf, keys in self._wanted() if extractor.stored == wanted]
         return {result_name(shelf, key) for shelf, keys in shelves for key in keys.values()}
 
     def location(self, extractor: Extractor, corpus: AugmentedCorpus) -> Location:
@@ -135,7 +135,7 @@ class FeatureStore:
         """Each table's shelf, and the keys of its needed rows."""
         for (extractor, corpus), needed in self._needed.items():
             keys = dict(zip(np.flatnonzero(needed).tolist(), corpus.keys[needed].tolist(), strict=True))
-            yield extractor, corpus, f"features/{extractor.key}/{corpus.chain_key}", keys
+            yield extractor, corpus, f"features/{extractor.stored.key}/{corpus.chain_key}", keys
 
     def _missing(self) -> dict[Extractor, Missing]:
         missing: dict[Extractor, Missing] = defaultdict(lambda: defaultdict(dict))
@@ -143,7 +143,7 @@ class FeatureStore:
             if shelf not in self._shelves:
                 self._shelves[shelf] = dict(index_shelf(self._session.store, shelf))
             if lacking := {key: (corpus, row) for row, key in keys.items() if key not in self._shelves[shelf]}:
-                missing[extractor][shelf].update(lacking)
+                missing[extractor.stored][shelf].update(lacking)
         return missing
 
     def _locate(self) -> None:
@@ -153,18 +153,21 @@ class FeatureStore:
             entries = found[extractor, corpus] = {row: self._shelves[shelf][key] for row, key in keys.items()}
             widths[extractor].update(entry.width for entry in entries.values() if isinstance(entry, Slot))
         for (extractor, corpus), entries in found.items():
-            usual = self.widths[extractor] = _commonest(widths[extractor])
+            usual, columns = _commonest(widths[extractor]), extractor.columns
+            name = extractor.configured.spec.name
+            self.widths[extractor] = usual if columns is None else len(columns)
             slots: list[Slot | None] = [None] * len(corpus.keys)
             failures = self._failures[extractor, corpus] = {}
             for row, entry in entries.items():
                 if isinstance(entry, str):
                     failures[row] = entry
                 elif entry.width != usual:
-                    name = extractor.configured.spec.name
                     failures[row] = Rejection(f"{name} returned {entry.width} values, not its usual {usual},")
+                elif columns is not None and columns.max() >= usual:
+                    failures[row] = f"{name} selects position {columns.max()} of {usual} values"
                 else:
                     slots[row] = entry
-            self._locations[extractor, corpus] = Location.of(slots)
+            self._locations[extractor, corpus] = Location.of(slots, columns)
 
 
 def _commonest(widths: Counter[int]) -> int:

@@ -24,7 +24,7 @@ from serbench.features.packs import Slot, write_packs
 from serbench.planning.links import Link
 from serbench.tasks.values import BadPrediction
 
-BATCH_CLIPS = 16
+BATCH_CLIPS = 32
 HELD_BYTES = 32e6  # an encoder's frames take about a megabyte a second
 
 

@@ -25,19 +25,23 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Location:
-    """Where a list of clips' features are: for each, a position in `packs` (-1 if not needed) and a row there."""
+    """Where a list of clips' features are: for each, a position in `packs` (-1 if not needed) and a row there.
+
+    With `columns`, they are those values of the stored vectors.
+    """
 
     packs: tuple[str, ...]
     pack: np.ndarray
     row: np.ndarray
+    columns: np.ndarray | None
 
     @classmethod
-    def of(cls, slots: Sequence[Slot | None]) -> "Location":
+    def of(cls, slots: Sequence[Slot | None], columns: np.ndarray | None) -> "Location":
         packs = tuple(dict.fromkeys(slot.pack for slot in slots if slot))
         position = {name: number for number, name in enumerate(packs)}
         pack = [position[slot.pack] if slot else -1 for slot in slots]
         row = [slot.row if slot else 0 for slot in slots]
-        return cls(packs, np.array(pack, np.int32), np.array(row, np.int32))
+        return cls(packs, np.array(pack, np.int32), np.array(row, np.int32), columns)
 
     def place_of(self, clip: int) -> tuple[str, int]:
         """Its pack, and its row there."""
@@ -73,6 +77,8 @@ def read_vectors(store: Store, location: Location) -> np.ndarray:
     edges = np.searchsorted(location.pack[order], np.arange(len(location.packs) + 1))
     for position, name in enumerate(location.packs):
         _, values = _read_pack(store, name)
+        if location.columns is not None:
+            values = values.take(location.columns, axis=1)
         if vectors is None:
             vectors = np.zeros((len(location.pack), values.shape[1]), np.float32)
         clips = order[edges[position] : edges[position + 1]]

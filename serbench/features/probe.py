@@ -10,6 +10,8 @@ from serbench.components.augmenter import Augmenter, Draw
 from serbench.components.base import defines
 from serbench.components.configured import Configured
 from serbench.components.features import FeatureSet
+from serbench.errors import InputError, blaming
+from serbench.execution.cache.digests import digest
 from serbench.execution.probing import Answer, attempt
 from serbench.execution.session import Session
 from serbench.features.job import extract_clips
@@ -49,4 +51,18 @@ def ask_augmenter(augmenter: Augmenter, snr_db: Sequence[float], choices: Sequen
 
 
 def extractor_of(session: Session, features: Configured[FeatureSet], frames: bool = False) -> Extractor:
-    return Extractor.of(session.identities.of(features, ask_feature_set), frames)
+    extractor = Extractor.of(session.identities.of(features, ask_feature_set), frames)
+    if frames or not (wider := session.identities.part(features, "whole")):
+        return extractor
+    whole = Extractor.of(session.identities.of(wider, ask_feature_set))
+    with blaming(features.spec.name):
+        columns = selected_columns(features.component)
+    return Extractor(digest(extractor.key, whole.key, columns), extractor.identity, frames, whole, columns)
+
+
+def selected_columns(feature_set: FeatureSet) -> np.ndarray:
+    _, positions = feature_set.selected_from() or (None, ())
+    columns = np.asarray(positions)
+    if columns.ndim != 1 or columns.dtype.kind not in "iu" or not columns.size or columns.min() < 0:
+        raise InputError("selected_from() should give a feature set and a list of positions in its vector")
+    return columns

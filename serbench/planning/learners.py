@@ -17,11 +17,13 @@ from serbench.tasks.stored import Predicted
 
 @dataclass(frozen=True)
 class Extractor:
-    """A feature set, asked for its vectors or for its frames."""
+    """A feature set, asked for its vectors or for its frames. Vectors may be the `columns` of a `whole`."""
 
     key: str
     identity: Identity = field(compare=False)
     frames: bool = field(compare=False, default=False)
+    whole: "Extractor | None" = field(compare=False, default=None)
+    columns: np.ndarray | None = field(compare=False, default=None)
 
     @classmethod
     def of(cls, identity: Identity, frames: bool = False) -> "Extractor":
@@ -32,10 +34,18 @@ class Extractor:
         return self.identity.configured
 
     @property
+    def stored(self) -> "Extractor":
+        """What is run and cached for it."""
+        return self.whole or self
+
+    @property
     def activity(self) -> str:
         """For its progress bar."""
-        if self.configured.spec.part == "answers":
+        spec = self.configured.spec
+        if "answers" in spec.parts:
             return f"Running {self.configured.label}"
+        if "whole" in spec.parts:
+            return f"Extracting {spec.name}"
         return f"Extracting {self.configured.label}" + (" frames" if self.frames else "")
 
 

@@ -12,6 +12,7 @@ import serbench
 from serbench.components.registry import Environment, Registry
 from serbench.fitting.archive import Untrusted, model_bytes, model_from
 from serbench.fitting.probe import Shape
+from serbench_plugins import neural
 from serbench_plugins.classifiers.attentive import Attentive
 from serbench_plugins.classifiers.ridge import Ridge
 from serbench_plugins.features.pretrained import Pretrained
@@ -23,12 +24,20 @@ transformers = pytest.importorskip("transformers", reason="needs the pretrained 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
 LARGE = {"do_stable_layer_norm": True, "feat_extract_norm": "layer"}
 FAMILIES = [(family, style) for family in ("Wav2Vec2", "Hubert", "WavLM") for style in ({}, LARGE)]
+FAMILIES += [
+    ("Wav2Vec2", LARGE | {"adapter_attn_dim": 4, "conv_bias": True, "hidden_act": "gelu_new", "layer_norm_eps": 0.1}),
+    ("Hubert", {"conv_pos_batch_norm": True, "feat_proj_layer_norm": False, "num_conv_pos_embeddings": 5}),
+    ("WavLM", {"num_buckets": 16, "max_bucket_distance": 20, "conv_bias": True}),
+]
 
 
 def saved(folder, family="Wav2Vec2", head="Model", **options):
     torch.manual_seed(0)
     config = getattr(transformers, f"{family}Config")(conv_dim=[8] * 7, initializer_range=0.2, **SIZES, **options)
     model = getattr(transformers, family + head)(config).eval()
+    for values in model.state_dict().values():  # which moves the norms and biases from 1 and 0
+        if values.is_floating_point():
+            values += 0.1 * torch.rand_like(values)
     model.save_pretrained(folder)
     transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(folder)
     return model
@@ -48,6 +57,106 @@ def test_frames_are_the_librarys_and_packed_top_layers_give_each_clips_own_vecto
     np.testing.assert_allclose(whole.encoder.top_layers(2)(blanked, frames), vectors, atol=1e-4)
 
 
+@pytest.mark.parametrize("layout", ["with a head", "in shards", "pickled, under torch's older names"])
+def test_weights_are_found_however_they_were_saved(tmp_path, layout):
+    model = saved(tmp_path / "other", head="ForCTC")
+    model.wav2vec2.save_pretrained(tmp_path / "plain")
+    transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(tmp_path / "plain")
+    if layout != "with a head":
+        (tmp_path / "other" / "model.safetensors").unlink()
+    if layout == "in shards":
+        model.save_pretrained(tmp_path / "other", max_shard_size="20KB")
+    elif layout != "with a head":
+        older = {"parametrizations.weight.original0": "weight_g", "parametrizations.weight.original1": "weight_v"}
+        weights = model.state_dict()
+        for new, old in older.items():
+            weights = {name.replace(new, old): values for name, values in weights.items()}
+        torch.save(weights, tmp_path / "other" / "pytorch_model.bin")
+    plain, other = (Pretrained(model=tmp_path / name).extract(tone()) for name in ("plain", "other"))
+    np.testing.assert_array_equal(other, plain)
+
+
+def test_a_missing_weight_is_named(tmp_path):
+    from safetensors.torch import save_file
+
+    weights = saved(tmp_path).state_dict()
+    del weights["encoder.layers.1.attention.k_proj.bias"]
+    save_file(weights, tmp_path / "model.safetensors")
+    with pytest.raises(ValueError, match=r"lacks .* encoder.layers.1.attention.k_proj.bias"):
+        Pretrained(model=tmp_path).extract(tone())
+
+
+def varied_clips():
+    rng = np.random.default_rng(0)
+    return [0.1 * rng.standard_normal(length, "f4") for length in (400, 90_001, 7_777, 16_000, 50_000)]
+
+
+@pytest.mark.parametrize("style", [{}, LARGE])
+def test_in_bfloat16_packed_clips_have_their_own_vectors_near_those_of_float32(tmp_path, monkeypatch, style):
+    saved(tmp_path, "WavLM", **style)
+    monkeypatch.setattr("serbench_plugins.neural.has_bfloat16", lambda: True)  # torch emulates it where it must
+    if not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
+    quick, clips = Pretrained(model=tmp_path, precision="bfloat16", pooling="mean_std"), varied_clips()
+    together = np.array(quick.extract_batch(clips))
+    np.testing.assert_array_equal(together, [quick.extract(clip) for clip in clips])
+    np.testing.assert_array_equal(together[::-1], quick.extract_batch(clips[::-1]))
+    exact = np.array(Pretrained(model=tmp_path, pooling="mean_std").extract_batch(clips))
+    assert 0 < np.median(np.abs(together - exact)) < 0.005
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs a torch with oneDNN")
+@pytest.mark.parametrize("choices", [["uses_onednn"], ["packs_clips"], ["uses_onednn", "packs_clips"]])
+def test_each_way_of_taking_products_gives_the_same_vectors(tmp_path, monkeypatch, choices):
+    from serbench_plugins.features.pretrained.products import Arithmetic
+
+    clips = varied_clips()
+    for folder in ("one", "other"):
+        saved(tmp_path / folder)
+    expected = Pretrained(model=tmp_path / "one").extract_batch(clips)
+    for choice in ("uses_onednn", "packs_clips"):
+        monkeypatch.setattr(Arithmetic, choice, choice in choices)
+    features = Pretrained(model=tmp_path / "other")
+    np.testing.assert_allclose(features.extract_batch(clips), expected, atol=1e-4)
+    np.testing.assert_array_equal(features.extract_batch(clips), [features.extract(clip) for clip in clips])
+
+
+def test_bfloat16_is_kept_by_a_saved_model_and_refused_where_the_processor_lacks_it(study, monkeypatch):
+    saved(study.data / "tiny")
+    study.write(features=[{"pretrained": {"model": "tiny", "precision": "bfloat16"}}], classifiers=["ridge"])
+    if neural.has_bfloat16():
+        about = serbench.train(study.run(), out="model")
+        assert about["features"][0]["pretrained"]["precision"] == "bfloat16"
+        assert serbench.load_model("model").predict(tone(), 16_000)["emotion"].notna().all()
+    monkeypatch.setattr("serbench_plugins.neural.has_bfloat16", lambda: False)
+    assert "lacks it" in str(study.refusal())
+
+
+def test_deviations_are_over_all_of_a_long_clips_frames_and_peak_ignores_the_level(tmp_path):
+    saved(tmp_path)
+    samples = np.concatenate([tone(seconds=16), 0.01 * tone(900, seconds=16)])
+    features = Pretrained(model=tmp_path, pooling="mean_std", layers=[3, 1])
+    frames = features.extract_frames(samples)
+    np.testing.assert_allclose(features.extract(samples), [*frames.mean(axis=0), *frames.std(axis=0)], atol=1e-4)
+    assert features.column_names()[63:65] == ["layer1[31]", "layer3[0]_std"]
+    levelled, clip = Pretrained(model=tmp_path, level="peak"), tone()
+    for extract in (levelled.extract, levelled.extract_frames):
+        np.testing.assert_array_equal(extract(clip / 1024), extract(clip))
+    assert not np.allclose(features.extract(clip / 1024), features.extract(clip), atol=1e-3)
+
+
+def test_one_pass_serves_every_layer_and_pooling(study):
+    saved(study.data / "tiny")
+    grid = {"pretrained": {"model": "tiny", "layers": {"grid": [0, 2]}, "pooling": {"grid": ["mean", "mean_std"]}}}
+    results = study.write(features=[grid], classifiers=["ridge"]).run()
+    assert (len(results.scores), work(results)[0]) == (4, len(list(study.emodb.glob("*.wav"))))
+    options = {"model": "tiny", "layers": [3, 1], "pooling": "mean_std"}
+    assert work(study.write(features=[{"pretrained": options}], classifiers=["ridge"]).run())[0] == 0
+    row = serbench.extract("emodb", {"pretrained": options}).loc["08a01Ta"]
+    alone = Pretrained(**options | {"model": study.data / "tiny"})
+    np.testing.assert_allclose(row, alone.extract(serbench.read_audio(study.emodb / "08a01Ta.wav")), atol=1e-5)
+
+
 def test_attention_finds_the_one_frame_that_tells_where_a_mean_cannot():
     rng = np.random.default_rng(0)
     labels, frames = np.arange(600) % 2, rng.standard_normal((600, 60, 4), "f4")
@@ -63,7 +172,7 @@ def test_attention_finds_the_one_frame_that_tells_where_a_mean_cannot():
 @pytest.mark.parametrize("task", ["categories", "ratings", "votes"])
 def test_finetune_lowers_the_dev_error_on_each_task_and_leaves_the_encoder_alone(tmp_path, task):
     saved(tmp_path / "tiny")
-    written = {"finetune": {"model": "tiny", "learning_rate": 1e-3}}
+    written = {"finetune": {"model": "tiny", "learning_rate": 1e-4}}
     system = Registry(Environment(tmp_path)).configure(serbench.System, written).component
     training = Shape(("a", "b", "c"), 0, 0, task, audio=True).training()
     clips = training.audio

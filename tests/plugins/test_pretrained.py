@@ -148,6 +148,7 @@ def test_the_device_can_be_chosen(whisper, monkeypatch):
     import torch
 
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setenv("SERBENCH_DEVICE", "auto")
     assert whisper.uses_gpu()
     monkeypatch.setenv("SERBENCH_DEVICE", "cpu")
     assert not whisper.uses_gpu()

@@ -1,6 +1,7 @@
 """What `pretrained`, `attentive` and `finetune` share. Its modules import torch, so they are imported late."""
 
 import os
+from importlib import metadata
 from importlib.util import find_spec
 
 import serbench
@@ -14,4 +15,25 @@ def check_installed(*libraries: str) -> None:
 
 
 def is_on_gpu() -> bool:
+    if not os.environ.get("SERBENCH_DEVICE") and metadata.version("torch").endswith("+cpu"):
+        return False  # which spares the main process a second or two of importing it
     return bool(serbench.torch_device().type != "cpu")
+
+
+def check_precision(precision: str) -> None:
+    """Without hardware for it, torch would emulate bfloat16, at a fraction of the speed of float32."""
+    if precision == "bfloat16" and not has_bfloat16():
+        lacking = "this GPU lacks it" if is_on_gpu() else "this processor lacks it (AVX-512 BF16)"
+        raise serbench.InputError(
+            f"its precision is bfloat16, and {lacking}. Use `precision: float32`, or another machine."
+        )
+
+
+def has_bfloat16() -> bool:
+    if not is_on_gpu():
+        from llvmlite.binding import get_host_cpu_features
+
+        return bool(get_host_cpu_features().get("avx512bf16"))
+    import torch
+
+    return serbench.torch_device().type != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)

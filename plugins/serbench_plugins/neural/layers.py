@@ -4,7 +4,6 @@ Saved models name these classes and their attributes.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -14,13 +13,17 @@ MOST_FRAMES = 1500  # 30 s, which is all that Whisper has positions for
 ACTIVATIONS = {"gelu": nn.GELU, "relu": nn.ReLU, "silu": nn.SiLU, "swish": nn.SiLU}
 
 
+def activation_of(name: str) -> nn.Module:
+    return nn.GELU("tanh") if name == "gelu_new" else ACTIVATIONS[name]()
+
+
 class GatedPositions(nn.Module):
     """WavLM's bias on attention: a value for each head and distance, scaled by a gate that each query sets."""
 
-    def __init__(self, attention: Any, by_distance: Tensor) -> None:
+    def __init__(self, gate: nn.Module, gain: Tensor, by_distance: Tensor) -> None:
         super().__init__()
-        self.gate = attention.gru_rel_pos_linear
-        self.gain = attention.gru_rel_pos_const
+        self.gate = gate
+        self.gain = nn.Parameter(gain, requires_grad=False)
         self.register_buffer("by_distance", by_distance)
 
     def forward(self, frames: Tensor) -> Tensor:
@@ -32,18 +35,22 @@ class GatedPositions(nn.Module):
 
 
 class Layer(nn.Module):
-    """It takes over the weights of one of transformers' layers. `norms_first` is where its layer norms stand."""
+    """`attention` has the query, key, value and output products. `norms_first` is where its layer norms stand."""
 
     def __init__(
-        self, attention: Any, norms: Sequence[nn.Module], widen: nn.Module, narrow: nn.Module, activation: str
+        self,
+        heads: int,
+        attention: Sequence[nn.Module],
+        norms: Sequence[nn.Module],
+        dense: Sequence[nn.Module],
+        activation: str,
     ) -> None:
         super().__init__()
-        self.heads: int = attention.num_heads
-        self.query, self.key, self.value = attention.q_proj, attention.k_proj, attention.v_proj
-        self.mix = attention.out_proj
+        self.heads = heads
+        self.query, self.key, self.value, self.mix = attention
         self.first_norm, self.second_norm = norms
-        nonlinearity = nn.GELU("tanh") if activation == "gelu_new" else ACTIVATIONS[activation]()
-        self.feed_forward = nn.Sequential(widen, nonlinearity, narrow)
+        widen, narrow = dense
+        self.feed_forward = nn.Sequential(widen, activation_of(activation), narrow)
         self.norms_first = True
         self.positions: GatedPositions | None = None
         self.adapter: nn.Module | None = None

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,10 +13,11 @@ if TYPE_CHECKING:
     from serbench_plugins.features.pretrained.encoders import Encoder
 
 FAMILIES = ("whisper", "wav2vec2", "hubert", "wavlm")
+STATISTICS = {"mean": ("",), "mean_std": ("", "_std")}  # as they end a column's name
 
 
 class Pretrained(serbench.FeatureSet):
-    """A frozen Whisper, wav2vec 2.0, HuBERT or WavLM encoder: its layers' means over time. Needs an extra."""
+    """A frozen Whisper, wav2vec 2.0, HuBERT or WavLM encoder: its layers, pooled over time. Needs an extra."""
 
     citation = (
         "By family: Radford et al., Robust speech recognition via large-scale weak supervision, ICML 2023; Baevski et"
@@ -32,10 +34,20 @@ class Pretrained(serbench.FeatureSet):
     layers: Literal["all", "last"] | NonNegativeInt | list[NonNegativeInt] = Field(
         "all", description="all, last, or numbers. 0 is the input to the first transformer layer."
     )
+    pooling: Literal["mean", "mean_std"] = Field(
+        default="mean", description="mean, or mean_std to add standard deviations."
+    )
+    level: Literal["keep", "peak"] = Field(
+        default="keep", description="keep, or peak to scale each clip to a peak of 1."
+    )
+    precision: Literal["float32", "bfloat16"] = Field(
+        default="float32", description="float32, or bfloat16 for speed on a GPU or a processor that has it."
+    )
     revision: Revision = "main"
 
     def check(self) -> None:
-        neural.check_installed("torch", "transformers")
+        neural.check_installed("torch", "huggingface_hub")
+        neural.check_precision(self.precision)
         self._saved.download()
         if (family := self._saved.config.get("model_type")) not in FAMILIES:
             raise serbench.InputError(f"{self.model} is a '{family}' model, not one of {', '.join(FAMILIES)}")
@@ -65,22 +77,40 @@ class Pretrained(serbench.FeatureSet):
         return self._saved.pinned
 
     def cache_identity(self) -> dict[str, Any]:
-        return {"model": self.model, "layers": self._chosen} | self.pinned_options()
+        return dict(self) | {"layers": self._chosen} | self.pinned_options()
 
     def uses_gpu(self) -> bool:
         return neural.is_on_gpu()
 
     @cached_property
     def encoder(self) -> "Encoder":
-        from serbench_plugins.features.pretrained.encoders import encoder_in
+        from serbench_plugins.features.pretrained.loading import encoder_of
 
-        return encoder_in(self._saved.folder)
+        neural.check_precision(self.precision)  # a cluster's worker may have another processor
+        return encoder_of(self._saved, self.depth, self.precision)
+
+    def selected_from(self) -> tuple["Pretrained", np.ndarray]:
+        whole = self.model_validate(dict(self) | {"layers": "all", "pooling": "mean_std"})
+        positions = np.arange(2 * (self.depth + 1) * self.width).reshape(2, -1, self.width)
+        return whole, self._selected(positions)
+
+    def _selected(self, statistics: np.ndarray) -> np.ndarray:
+        """The vector, from (mean and deviation, layers, width)."""
+        return statistics[: len(STATISTICS[self.pooling]), self._chosen].ravel()
 
     def extract(self, samples: np.ndarray) -> np.ndarray:
-        return self.encoder.means(samples, self._chosen)
+        return self.extract_batch([samples])[0]
+
+    def extract_batch(self, clips: Sequence[np.ndarray]) -> list[np.ndarray]:
+        by_clip = self.encoder.statistics([self._levelled(samples) for samples in clips], max(self._chosen))
+        return [self._selected(statistics) for statistics in by_clip]
 
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
-        return self.encoder.frames(samples, self._chosen)
+        return self.encoder.frames(self._levelled(samples), self._chosen)
+
+    def _levelled(self, samples: np.ndarray) -> np.ndarray:
+        return samples / (np.abs(samples).max() or 1) if self.level == "peak" else samples
 
     def column_names(self) -> list[str]:
-        return [f"layer{layer}[{unit}]" for layer in self._chosen for unit in range(self.width)]
+        endings, units = STATISTICS[self.pooling], range(self.width)
+        return [f"layer{layer}[{unit}]{ending}" for ending in endings for layer in self._chosen for unit in units]

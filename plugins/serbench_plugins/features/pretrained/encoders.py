@@ -1,148 +1,122 @@
-"""Running a frozen encoder on one clip at a time, with no padding, so that nothing but the clip shapes its output."""
+"""Running a frozen encoder with no padding, so that nothing but a clip shapes its output."""
 
-import copy
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import ClassVar
 
 import numpy as np
 import torch
-import transformers
 from torch import Tensor, nn
-from torch.nn import functional
 
-import serbench
 from serbench import RATE
-from serbench_plugins import hub
-from serbench_plugins.neural.layers import MOST_FRAMES, GatedPositions, Layer
+from serbench_plugins.features.pretrained.products import Arithmetic, Rowwise
+from serbench_plugins.features.pretrained.weights import Weights
+from serbench_plugins.hub import SavedModel
+from serbench_plugins.neural.layers import Layer
 from serbench_plugins.neural.networks import TopLayers
 
 WINDOW = 30 * RATE  # a longer clip is cut into equal windows
-
-_in_use: "WeakValueDictionary[tuple[Any, ...], Encoder]" = WeakValueDictionary()
-
-
-def encoder_in(folder: Path) -> "Encoder":
-    """Components that name one model share one copy of it, while its files stay as they are."""
-    stamps = sorted((file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in folder.iterdir())
-    key = (folder, serbench.torch_device(), *stamps)
-    if (encoder := _in_use.get(key)) is None:
-        model, missing = hub.loaded("AutoModel", folder)
-        if missing := [name for name in missing if not name.startswith("decoder")]:
-            raise ValueError(f"{folder} lacks some of its encoder's weights, such as {missing[0]}")
-        family = WhisperEncoder if model.config.model_type == "whisper" else WaveformEncoder
-        encoder = _in_use[key] = family(model, hub.front_end_settings(folder))
-    return encoder
+PACK = 120 * RATE  # how much is encoded at once, where clips share products
 
 
 def windows_of(samples: np.ndarray) -> list[np.ndarray]:
     return np.array_split(samples, -(-len(samples) // WINDOW))
 
 
-class Encoder:
-    """A subclass says how samples become the input of the `layers`."""
+class Encoder(nn.Module):
+    """A subclass builds its family's parts from their weights, and says how samples become the layers' input."""
 
-    def __init__(self, front: nn.Module, layers: Sequence[Layer], last_norm: nn.Module) -> None:
-        self.device = serbench.torch_device()
-        self.front, self.layers, self.last_norm = front, layers, last_norm
-        everything = nn.ModuleList([front, *layers, last_norm]).to(self.device)
-        if self.device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512":
-            for module in everything.modules():
-                if isinstance(module, nn.Linear):
-                    _use_onednn(module)
+    landmark: ClassVar[str]
+    """The name of one of its weights."""
 
-    def means(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
-        """Of each of these layers in turn."""
-        with torch.no_grad():
-            sums = [(frames.sum(dim=0), len(frames)) for frames in self._by_window(samples, layers)]
-        totals, lengths = zip(*sums, strict=True)
-        return (torch.stack(totals).sum(dim=0) / sum(lengths)).cpu().numpy()
+    def __init__(self, saved: SavedModel, depth: int, arithmetic: Arithmetic) -> None:
+        super().__init__()
+        self.saved, self.arithmetic = saved, arithmetic
+        weights = Weights.beside(saved.folder, self.landmark)
+        self.build_front(weights)
+        self.layers = nn.ModuleList(self._frozen(self.layer(weights, number)) for number in range(depth))
+        self.last_norm = self.final_norm(weights)
+        self.to(arithmetic.device)
 
-    def frames(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
-        """(frames, each of these layers' values in turn)."""
-        with torch.no_grad():
-            return torch.cat(list(self._by_window(samples, layers))).cpu().numpy()
-
-    def top_layers(self, count: int) -> TopLayers:
-        """A copy, to be trained."""
-        network = copy.deepcopy(TopLayers(self.layers[-count:], self.last_norm))
-        for module in network.modules():
-            vars(module).pop("forward", None)  # that of `_use_onednn`
-        return network
-
-    def _by_window(self, samples: np.ndarray, layers: Sequence[int]) -> Iterator[Tensor]:
-        for window in windows_of(samples):
-            states = list(islice(self._states(window), max(layers) + 1))
-            yield torch.cat([states[layer] for layer in layers], dim=1)
-
-    def _states(self, samples: np.ndarray) -> Iterator[Tensor]:
-        """Each layer's (frames, width) output, as transformers' `hidden_states` has them."""
-        state = self.first_state(samples).contiguous()
-        for layer in self.layers:
-            yield state
-            state = layer(state, [len(state)])
-        yield self.last_norm(state)
-
-    def first_state(self, samples: np.ndarray) -> Tensor:
+    def build_front(self, weights: Weights) -> None:
         raise NotImplementedError
 
+    def layer(self, weights: Weights, number: int) -> Layer:
+        raise NotImplementedError
 
-class WhisperEncoder(Encoder):
-    """The library's own forward pass insists on 30 s of input."""
+    def final_norm(self, weights: Weights) -> nn.Module:
+        raise NotImplementedError
 
-    def __init__(self, model: Any, settings: dict[str, Any]) -> None:
-        encoder, activation = model.encoder, model.config.activation_function
-        layers = [
-            Layer(each.self_attn, (each.self_attn_layer_norm, each.final_layer_norm), each.fc1, each.fc2, activation)
-            for each in encoder.layers
-        ]
-        super().__init__(encoder, layers, encoder.layer_norm)
-        self._front_end = transformers.WhisperFeatureExtractor.from_dict(settings)
+    def first_states(self, windows: Sequence[np.ndarray]) -> Sequence[Tensor]:
+        """(frames, width) for each."""
+        raise NotImplementedError
 
-    def first_state(self, samples: np.ndarray) -> Tensor:
-        mel = self._front_end(samples, sampling_rate=RATE, padding="do_not_pad", return_tensors="pt").input_features
-        state = functional.gelu(self.front.conv2(functional.gelu(self.front.conv1(mel.to(self.device)))))[0].T
-        return state + self.front.embed_positions.weight[: len(state)]
+    @torch.inference_mode()
+    def statistics(self, clips: Sequence[np.ndarray], deepest: int) -> np.ndarray:
+        """(clips, 2, layers, width): the mean and the standard deviation over time of the layers 0 to `deepest`."""
+        by_clip = [windows_of(samples) for samples in clips]
+        by_window: list[tuple[int, np.ndarray]] = []
+        for pack in self._packs([window for windows in by_clip for window in windows]):
+            lengths, states = self._states(pack, deepest)
+            by_layer = [torch.stack([_moments(frames) for frames in state.split(lengths)]) for state in states]
+            by_window += zip(lengths, torch.stack(by_layer, dim=2).cpu().numpy(), strict=True)
+        in_turn = iter(by_window)
+        return np.array([_pooled(list(islice(in_turn, len(windows)))) for windows in by_clip], np.float32)
 
+    @torch.inference_mode()
+    def frames(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
+        """(frames, each of these layers' values in turn)."""
+        by_pack = []
+        for pack in self._packs(windows_of(samples)):
+            states = list(self._states(pack, max(layers))[1])
+            by_pack.append(torch.cat([states[layer] for layer in layers], dim=1).cpu())
+        return torch.cat(by_pack).numpy()
 
-class WaveformEncoder(Encoder):
-    """wav2vec 2.0, HuBERT and WavLM. The large ones have their layer norms first, and one more at the end."""
+    def top_layers(self, count: int) -> TopLayers:
+        """A copy in float32, to be trained."""
+        weights = Weights.beside(self.saved.folder, self.landmark)
+        layers = [self.layer(weights, number) for number in range(len(self.layers))[-count:]]
+        return TopLayers(layers, self.final_norm(weights))
 
-    def __init__(self, model: Any, settings: dict[str, Any]) -> None:
-        self._norms_first: bool = model.config.do_stable_layer_norm
-        by_distance = _position_biases(model.encoder.layers[0].attention)
-        layers = [self._layer(each, model.config.hidden_act, by_distance) for each in model.encoder.layers]
-        super().__init__(model, layers, model.encoder.layer_norm if self._norms_first else nn.Identity())
-        self._front_end = transformers.Wav2Vec2FeatureExtractor.from_dict(settings)
-
-    def _layer(self, source: Any, activation: str, by_distance: Tensor | None) -> Layer:
-        dense = source.feed_forward.intermediate_dense, source.feed_forward.output_dense
-        layer = Layer(source.attention, (source.layer_norm, source.final_layer_norm), *dense, activation)
-        layer.norms_first = self._norms_first
-        layer.adapter = getattr(source, "adapter_layer", None)
-        if by_distance is not None:
-            layer.positions = GatedPositions(source.attention, by_distance)
+    def _frozen(self, layer: Layer) -> Layer:
+        for name in ("query", "key", "value", "mix", "feed_forward"):
+            part = getattr(layer, name)
+            setattr(layer, name, Rowwise(list(part) if isinstance(part, nn.Sequential) else [part], self.arithmetic))
         return layer
 
-    def first_state(self, samples: np.ndarray) -> Tensor:
-        values = self._front_end(samples, sampling_rate=RATE, return_tensors="pt").input_values
-        projected = self.front.feature_projection(self.front.feature_extractor(values.to(self.device)).transpose(1, 2))
-        state = projected[0] if isinstance(projected, tuple) else projected
-        state = (state + self.front.encoder.pos_conv_embed(state))[0]
-        return state if self._norms_first else self.front.encoder.layer_norm(state)
+    def _packs(self, windows: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
+        pack: list[np.ndarray] = []
+        for window in windows:
+            if pack and (not self.arithmetic.packs_clips or sum(map(len, pack)) + len(window) > PACK):
+                yield pack
+                pack = []
+            pack.append(window)
+        yield pack
+
+    def _states(self, pack: Sequence[np.ndarray], deepest: int) -> tuple[list[int], Iterator[Tensor]]:
+        """Each window's number of frames; and each layer's output, as transformers' `hidden_states` has them."""
+        first = self.first_states(pack)
+        lengths = [len(frames) for frames in first]
+
+        def in_turn(state: Tensor) -> Iterator[Tensor]:
+            for layer in self.layers:
+                yield state
+                state = layer(state, lengths)
+            yield self.last_norm(state)
+
+        return lengths, islice(in_turn(torch.cat(list(first))), deepest + 1)
 
 
-def _position_biases(attention: Any) -> Tensor | None:
-    """WavLM's, which its first layer holds: (heads, distances), from the furthest back to the furthest ahead."""
-    if not hasattr(attention, "rel_attn_embed"):
-        return None
-    back, ahead = attention.compute_bias(MOST_FRAMES, 1)[:, :, 0], attention.compute_bias(1, MOST_FRAMES)[:, 0]
-    return torch.cat([back.flip(1), ahead[:, 1:]], dim=1)
+def _moments(frames: Tensor) -> Tensor:
+    """The mean and the variance. It takes a fraction of the time of `torch.var_mean`."""
+    mean = frames.mean(dim=0)
+    return torch.stack([mean, (frames - mean).square_().mean(dim=0)])
 
 
-def _use_onednn(linear: Any) -> None:
-    """The same float32 product, about twice as fast where PyTorch's default library leaves AVX-512 unused."""
-    weight, bias = linear.weight.to_mkldnn(), None if linear.bias is None else linear.bias.to_mkldnn()
-    linear.forward = lambda rows: functional.linear(rows.contiguous().to_mkldnn(), weight, bias).to_dense()
+def _pooled(windows: Sequence[tuple[int, np.ndarray]]) -> np.ndarray:
+    """A clip's mean and standard deviation, from its windows' lengths and moments."""
+    lengths, moments = zip(*windows, strict=True)
+    means, variances = np.array(moments).swapaxes(0, 1)
+    mean = np.average(means, axis=0, weights=lengths)
+    variance = np.average(variances + (means - mean) ** 2, axis=0, weights=lengths)
+    return np.array([mean, np.sqrt(variance)])
