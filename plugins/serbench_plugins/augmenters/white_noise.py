@@ -21,6 +21,13 @@ class WhiteNoise(serbench.Augmenter):
 
 def _gaussian(length: int, rng: np.random.Generator) -> np.ndarray:
     """By Box and Muller's transform, which vectorises and so takes under half the time of `rng.standard_normal`."""
-    first, second = rng.random((2, -(-length // 2)), dtype=np.float32)
+    pairs = -(-length // 2)
+    bits = rng.integers(2**64, size=pairs, dtype=np.uint64).view(np.uint32)  # one draw gives two uniform values
+    bits >>= 8
+    noise = bits.view(np.int32).astype(np.float32)
+    noise *= 2.0**-24
+    first, second = noise[:pairs], noise[pairs:]
     radius, angle = np.sqrt(-2 * np.log(1 - first)), np.float32(2 * np.pi) * second
-    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)])[:length]
+    np.multiply(radius, np.cos(angle), out=first)
+    np.multiply(radius, np.sin(angle), out=second)
+    return noise[:length]

@@ -1,10 +1,11 @@
 """The cepstra that both papers start from, and the names of their 39 contours."""
 
+from functools import cache
 from typing import Literal
 
 import numpy as np
 
-from serbench_plugins.features.spectra import cepstral_basis, mel_bank, short_spectra
+from serbench_plugins.features.spectra import BandedMatrix, cepstral_basis, mel_bank, short_spectra
 
 BANDS = 26
 CEPSTRA = 13
@@ -16,9 +17,15 @@ Spectrum = Literal["magnitude", "power"]
 
 def cepstra(samples: np.ndarray, spectrum: Spectrum) -> np.ndarray:
     """(frames, 13): c0 to c12, at 100 frames a second."""
-    magnitudes = np.abs(short_spectra(samples * np.float32(FULL_SCALE)))
-    bands = (magnitudes if spectrum == "magnitude" else np.square(magnitudes)) @ mel_bank(BANDS)
-    return np.log(np.maximum(bands, 1)) @ cepstral_basis(BANDS, CEPSTRA)
+    values = np.abs(short_spectra(samples))
+    if spectrum == "power":
+        values *= values
+    return np.log(np.maximum(values @ _bank(spectrum), 1)) @ cepstral_basis(BANDS, CEPSTRA)
+
+
+@cache
+def _bank(spectrum: Spectrum) -> BandedMatrix:
+    return BandedMatrix(mel_bank(BANDS) * FULL_SCALE ** (2 if spectrum == "power" else 1), block_columns=16)
 
 
 def statistic_names(contours: tuple[str, ...]) -> list[str]:

@@ -3,7 +3,6 @@ import numpy as np
 import serbench
 from serbench_plugins import papers
 from serbench_plugins.features.mfcc import CONTOUR_NAMES, cepstra, statistic_names
-from serbench_plugins.features.spectra import fitted_derivative
 
 
 class MfccPitch(serbench.FeatureSet):
@@ -12,14 +11,14 @@ class MfccPitch(serbench.FeatureSet):
     citation = papers.ROBUSTNESS
 
     def extract(self, samples: np.ndarray) -> np.ndarray:
+        from serbench_plugins.features.contours import contour_statistics, mean_and_deviation
         from serbench_plugins.features.pefac import pefac
 
-        samples = samples / (np.abs(samples).max() or 1)
-        static, track = cepstra(samples, "power"), pefac(samples)
-        contours = np.hstack([static, fitted_derivative(static, 1), fitted_derivative(static, 2)])
+        samples = samples / (max(samples.max(), -samples.min()) or 1)
+        cepstral, track = contour_statistics(cepstra(samples, "power")), pefac(samples)
         # With no voiced frame, the best guesses of all frames stand in: 0 Hz would be a wild outlier.
         pitch = track.hz[track.voiced] if track.voiced.any() else track.hz
-        return np.hstack([contours.mean(axis=0), pitch.mean(), contours.std(axis=0), pitch.std()])
+        return np.concatenate([cepstral, mean_and_deviation(pitch[None])], axis=1).ravel()
 
     def column_names(self) -> list[str]:
         return statistic_names((*CONTOUR_NAMES, "pitch"))

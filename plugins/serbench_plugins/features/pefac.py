@@ -16,7 +16,7 @@ import numpy as np
 from serbench import RATE
 from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
-from serbench_plugins.features.spectra import frames, windowed_spectra
+from serbench_plugins.features.spectra import BandedMatrix, frames, windowed_spectra
 
 HALF_RATE = RATE // 2  # nothing above 4 kHz is used
 LOW_PASS = (np.sinc(np.arange(-7, 8) / 2) * np.hamming(15) / 2).astype(np.float32)
@@ -42,11 +42,15 @@ LTASS_DB = {
 
 
 class Track(NamedTuple):
-    """By frame: the time of its centre, a pitch (0 only if the comb has no peak), and whether it is voiced."""
+    """By frame: a pitch (0 only if the comb has no peak), and whether it is voiced."""
 
-    seconds: np.ndarray
     hz: np.ndarray
     voiced: np.ndarray
+
+    @property
+    def seconds(self) -> np.ndarray:
+        """The time of each frame's centre."""
+        return (np.arange(len(self.hz)) * HOP + WINDOW / 2) / HALF_RATE
 
 
 class Matrices(NamedTuple):
@@ -54,8 +58,8 @@ class Matrices(NamedTuple):
 
     window: np.ndarray
     speech: np.ndarray
-    smoothing: np.ndarray
-    comb: np.ndarray
+    smoothing: BandedMatrix
+    comb: BandedMatrix
     total: np.ndarray
 
 
@@ -63,30 +67,53 @@ def pefac(samples: np.ndarray) -> Track:
     responses, totals = comb_responses(samples)
     hz, heights = _candidates(responses, SEARCHED_HZ)
     best = heights[:, 0]
-    voiced = (best > VOICED_SHARE_OF_FRAME * totals) & (best > VOICED_SHARE_OF_UTTERANCE * totals.mean())
-    median = float(np.median(hz[voiced, 0])) if voiced.any() else 0.0
-    return Track((np.arange(len(hz)) * HOP + WINDOW / 2) / HALF_RATE, _cheapest_path(hz, heights, median), voiced)
+    voiced = (best > VOICED_SHARE_OF_FRAME * totals) & (best > VOICED_SHARE_OF_UTTERANCE * totals.sum() / len(totals))
+    return Track(_cheapest_path(hz, heights, _median(hz[voiced, 0])), voiced)
+
+
+def _median(values: np.ndarray) -> float:
+    """0 if there are none. NumPy's own takes longer than the whole search for a path."""
+    ordered = np.sort(values)
+    return float(ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2 if len(values) else 0.0
 
 
 def comb_responses(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The comb's (frames, searched pitches) response to the normalised spectrogram, and each frame's total power."""
     matrices = _matrices()
     spectra = windowed_spectra(frames(_halve_rate(samples), WINDOW, HOP), matrices.window, FFT_SIZE)
-    power = np.square(np.abs(spectra))
+    power = _power(spectra)
     average = _time_average(power) @ matrices.smoothing
     power *= matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
     return power @ matrices.comb, power @ matrices.total
 
 
+@kernel(fastmath=True)
 def _halve_rate(samples: np.ndarray) -> np.ndarray:
     """Of a half-band filter's even taps only the middle one is not zero, so its odd taps alone need a convolution."""
-    even, odd = samples[::2], np.ascontiguousarray(samples[1::2])
-    return even * LOW_PASS[7] + np.correlate(odd, LOW_PASS[::2], "full")[3 : 3 + len(even)]
+    halved = np.empty((len(samples) + 1) // 2, np.float32)
+    odd = np.zeros(len(halved) + 7, np.float32)  # with four zeros before them
+    for place in range(len(samples) // 2):
+        odd[place + 4] = samples[2 * place + 1]
+    for place in range(len(halved)):
+        total = LOW_PASS[7] * samples[2 * place]
+        for tap in range(8):
+            total += LOW_PASS[2 * tap] * odd[place + tap]
+        halved[place] = total
+    return halved
+
+
+@kernel(fastmath=True)
+def _power(spectra: np.ndarray) -> np.ndarray:
+    power = np.empty(spectra.shape, np.float32)
+    for frame in range(len(spectra)):
+        for place in range(spectra.shape[1]):
+            power[frame, place] = spectra[frame, place].real ** 2 + spectra[frame, place].imag ** 2
+    return power
 
 
 def _time_average(power: np.ndarray) -> np.ndarray:
     if len(power) * HOP < WHOLE_UTTERANCE_S * HALF_RATE:
-        return power.mean(axis=0)
+        return np.full(len(power), 1 / len(power), np.float32) @ power
     reach, frame = LOCAL_AVERAGE_S * HALF_RATE // HOP // 2, np.arange(len(power))
     first, last = (frame - reach).clip(min=0), (frame + reach + 1).clip(max=len(power))
     sums = np.vstack([np.zeros(power.shape[1]), power.cumsum(axis=0, dtype=np.float64)])
@@ -103,8 +130,13 @@ def _matrices() -> Matrices:
     speech = 10 ** ((np.interp(np.log(GRID_HZ), np.log(list(LTASS_DB)), list(LTASS_DB.values())) - 70) / 10) * width
     window = 0.54 - 0.46 * np.cos(2 * np.pi * (np.arange(WINDOW) + 0.5) / WINDOW)
     comb = comb_filter(GRID_HZ[:, None] / SEARCHED_HZ)
-    parts = window, speech @ to_bins, to_grid @ smoothing @ to_bins, to_grid @ comb, to_grid.sum(axis=1)
-    return Matrices(*(part.astype(np.float32) for part in parts))
+    return Matrices(
+        window.astype(np.float32),
+        (speech @ to_bins).astype(np.float32),
+        BandedMatrix(to_grid @ smoothing @ to_bins, block_columns=100),
+        BandedMatrix(to_grid @ comb, block_columns=32),
+        to_grid.sum(axis=1).astype(np.float32),
+    )
 
 
 def comb_filter(harmonic: np.ndarray) -> np.ndarray:
@@ -122,26 +154,39 @@ def _interpolation(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 @kernel()
 def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each frame's highest peaks, highest first. Of two that are close, the lower gives way. A missing one is 0 Hz."""
+    """Each frame's highest peaks, highest first. A missing one is 0 Hz."""
     hz, heights = np.zeros((len(responses), CANDIDATES)), np.zeros((len(responses), CANDIDATES))
-    peaks = np.empty(len(pitches), np.int64)
+    peaks, log_step = np.empty(len(pitches), np.uint32), np.log(pitches[1] / pitches[0])
     for frame in range(len(responses)):
-        response, count = responses[frame], 0
-        for place in range(1, len(response) - 1):
-            if response[place - 1] < response[place] >= response[place + 1]:
-                if not count or place - peaks[count - 1] > CANDIDATE_GAP:
-                    peaks[count] = place
-                    count += 1
-                elif response[place] > response[peaks[count - 1]]:
-                    peaks[count - 1] = place
+        response = responses[frame]
+        count = _separate_peaks(response, peaks)
         for rank in range(min(CANDIDATES, count)):
+            highest, height = rank, response[peaks[rank]]
             for other in range(rank + 1, count):
-                if response[peaks[other]] > response[peaks[rank]]:
-                    peaks[rank], peaks[other] = peaks[other], peaks[rank]
-            place = peaks[rank]
+                highest = other if response[peaks[other]] > height else highest
+                height = max(height, response[peaks[other]])
+            peaks[rank], peaks[highest] = peaks[highest], peaks[rank]
+            place = int(peaks[rank])
             shift, heights[frame, rank] = vertex(response[place - 1], response[place], response[place + 1])
-            hz[frame, rank] = pitches[place] * (pitches[1] / pitches[0]) ** shift
+            hz[frame, rank] = pitches[place] * np.exp(log_step * shift)
     return hz, heights
+
+
+@kernel()
+def _separate_peaks(response: np.ndarray, peaks: np.ndarray) -> int:
+    """Put their places at the start of `peaks`, and return how many there are. Of two close ones, the higher stays."""
+    found = 0
+    for place in range(1, len(response) - 1):
+        peaks[found] = place  # and keep it only if it is a peak: a branch would be guessed wrong too often
+        found += (response[place - 1] < response[place]) & (response[place] >= response[place + 1])
+    count = min(found, 1)
+    for place in peaks[1:found]:
+        if place - peaks[count - 1] > CANDIDATE_GAP:
+            peaks[count] = place
+            count += 1
+        elif response[place] > response[peaks[count - 1]]:
+            peaks[count - 1] = place
+    return count
 
 
 @kernel()

@@ -1,6 +1,5 @@
 """Frames, mel bands, cepstra and deltas, as HTK defines them. Arrays are float32, with time along the first axis."""
 
-import math
 from functools import cache
 
 import numpy as np
@@ -25,9 +24,13 @@ def frames(samples: np.ndarray, size: int, hop: int) -> np.ndarray:
 
 def windowed_spectra(framed: np.ndarray, window: np.ndarray, fft_size: int) -> np.ndarray:
     """The unscaled DFT of each frame, windowed and padded with zeros at the end."""
+    return rfft(_windowed(framed, window, fft_size))
+
+
+def _windowed(framed: np.ndarray, window: np.ndarray, fft_size: int) -> np.ndarray:
     padded = np.zeros((len(framed), fft_size), np.float32)
-    np.multiply(framed, window, out=padded[:, : len(window)])
-    return rfft(padded)
+    np.einsum("ij,j->ij", framed, window, out=padded[:, : len(window)], casting="same_kind")  # faster than multiply
+    return padded
 
 
 def rfft(rows: np.ndarray) -> np.ndarray:
@@ -38,12 +41,11 @@ def rfft(rows: np.ndarray) -> np.ndarray:
 
 def short_spectra(samples: np.ndarray) -> np.ndarray:
     """(frames, 257) DFTs of 25 ms Hamming frames, each pre-emphasised on its own."""
-    emphasised = samples.copy()
-    emphasised[1:] -= PRE_EMPHASIS * samples[:-1]
-    framed, window = frames(emphasised, WINDOW, HOP), hamming(WINDOW)
-    padded = np.zeros((len(framed), FFT_SIZE), np.float32)
-    np.multiply(framed, window, out=padded[:, :WINDOW])
-    padded[:, 0] = (1 - PRE_EMPHASIS) * window[0] * samples[::HOP][: len(framed)]  # a first sample has none before it
+    emphasised, window = np.zeros_like(samples), hamming(WINDOW)
+    np.multiply(samples[:-1], -PRE_EMPHASIS, out=emphasised[1:])
+    emphasised += samples
+    padded = _windowed(frames(emphasised, WINDOW, HOP), window, FFT_SIZE)
+    padded[:, 0] = (1 - PRE_EMPHASIS) * window[0] * samples[::HOP][: len(padded)]  # a first sample has none before it
     return rfft(padded)
 
 
@@ -80,25 +82,27 @@ def deltas(contours: np.ndarray) -> np.ndarray:
     return (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10  # exactly 0 where a contour is flat
 
 
-def fitted_derivative(contours: np.ndarray, order: int, width: int = 9) -> np.ndarray:
-    """librosa's: the `order`th derivative of a polynomial of that order through the nearest `width` frames."""
-    fitted = _weighted(with_ends(contours, 0, max(width - len(contours), 0)), _derivative_weights(width, order))
-    return with_ends(fitted, width // 2, width // 2)[: len(contours)]
-
-
-@cache
-def _derivative_weights(width: int, order: int) -> np.ndarray:
-    powers = np.vander(np.arange(width) - width // 2, order + 1)
-    return (math.factorial(order) * np.linalg.pinv(powers)[0]).astype(np.float32)
-
-
 def with_ends(contours: np.ndarray, before: int, after: int) -> np.ndarray:
     """With the first and last frame repeated."""
     return contours.take(np.arange(-before, len(contours) + after), axis=0, mode="clip")
 
 
-def _weighted(contours: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The weighted sum of each run of frames of a C-contiguous array."""
-    count = len(contours) - len(weights) + 1
-    runs = as_strided(contours, (len(weights), count * contours.shape[1]), contours.strides, writeable=False)
-    return np.einsum("w,wv->v", weights, runs).reshape(count, -1)
+class BandedMatrix:
+    """A matrix whose columns are zero outside a band of rows. `rows @ it` skips most of those zeros."""
+
+    __array_ufunc__ = None  # so that NumPy leaves the product to `__rmatmul__`
+
+    def __init__(self, matrix: np.ndarray, block_columns: int) -> None:
+        self._width = matrix.shape[1]
+        self._blocks = []
+        for first in range(0, self._width, block_columns):
+            columns = slice(first, first + block_columns)
+            used = np.flatnonzero(matrix[:, columns].any(axis=1))
+            band = slice(used[0], used[-1] + 1)
+            self._blocks.append((band, columns, np.ascontiguousarray(matrix[band, columns], np.float32)))
+
+    def __rmatmul__(self, rows: np.ndarray) -> np.ndarray:
+        product = np.empty((*rows.shape[:-1], self._width), np.float32)
+        for band, columns, block in self._blocks:
+            np.matmul(rows[..., band], block, out=product[..., columns])
+        return product

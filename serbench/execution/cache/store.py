@@ -7,11 +7,12 @@ import struct
 import time
 import uuid
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -64,7 +65,7 @@ class Store:
     def put(self, name: str, *arrays: np.ndarray) -> None:
         buffer = io.BytesIO()
         for array in arrays:
-            np.save(buffer, array, allow_pickle=False)
+            np.lib.format.write_array(buffer, np.asarray(array, order="C"), (1, 0), allow_pickle=False)
         payload = buffer.getbuffer()
         self._write(name, _CHECKSUM.pack(zlib.crc32(payload)), payload)
 
@@ -76,26 +77,19 @@ class Store:
         payload = memoryview(content)[_CHECKSUM.size :]
         if not payload or content[: _CHECKSUM.size] != _CHECKSUM.pack(zlib.crc32(payload)):
             return None
-        buffer, arrays = io.BytesIO(content), []
-        buffer.seek(_CHECKSUM.size)
-        while buffer.tell() < len(content):
-            arrays.append(np.lib.format.read_array(buffer))
-        return arrays
+        buffer = io.BytesIO(content)
+        return [
+            np.ndarray(shape, dtype, content, offset).copy() for offset, shape, dtype in _arrays(buffer, len(content))
+        ]
 
     def layout(self, name: str) -> "list[Mapped] | None":
         """An entry's arrays, left on disk. Its checksum is not looked at, so `get` should have passed it."""
-        arrays = []
+        path = self.root / name
         try:
-            with (self.root / name).open("rb") as file:
-                file.seek(_CHECKSUM.size)
-                while file.peek(1):
-                    np.lib.format.read_magic(file)
-                    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
-                    arrays.append(Mapped(self.root / name, file.tell(), shape, dtype))
-                    file.seek(math.prod(shape) * dtype.itemsize, os.SEEK_CUR)
+            with path.open("rb") as file:
+                return [Mapped(path, *array) for array in _arrays(file, path.stat().st_size)]
         except (OSError, ValueError):
             return None
-        return arrays
 
     def has(self, name: str) -> bool:
         return (self.root / name).is_file()
@@ -148,6 +142,26 @@ class Store:
             raise RunError(
                 f"cannot write to the cache in {self.root.parent}: {error.strerror}. Name another with --cache."
             ) from None
+
+
+def _arrays(entry: BinaryIO, size: int) -> Iterator[tuple[int, tuple[int, ...], np.dtype]]:
+    """The offset, shape and type of each. They follow the checksum, in NumPy's format 1.0."""
+    entry.seek(_CHECKSUM.size)
+    while entry.tell() < size:
+        np.lib.format.read_magic(entry)
+        length = entry.read(2)
+        shape, dtype = _parsed(length + entry.read(int.from_bytes(length, "little")))
+        yield entry.tell(), shape, dtype
+        entry.seek(math.prod(shape) * dtype.itemsize, os.SEEK_CUR)
+
+
+@lru_cache(4096)
+def _parsed(header: bytes) -> tuple[tuple[int, ...], np.dtype]:
+    """Parsing a header takes longer than reading a small entry."""
+    shape, _, dtype = np.lib.format.read_array_header_1_0(io.BytesIO(header))
+    if dtype.hasobject:
+        raise ValueError("the cache holds no Python objects")
+    return shape, dtype
 
 
 def replace_unless_open(new: str | Path, old: str | Path) -> None:
