@@ -17,6 +17,9 @@ Fold = tuple[ArrayLike, Tested] | tuple[ArrayLike, Tested, ArrayLike]
 class Split(Component):
     """Subclass this and write `split`. The engine checks every fold against what the class claims."""
 
+    most_folds: ClassVar[int] = 10_000
+    """The engine's limit."""
+
     speaker_independent: ClassVar[bool] = True
     """No speaker is on both sides of a fold."""
 

@@ -5,13 +5,12 @@ That is what makes predictions independent of the worker count, and keeps a cras
 
 import gc
 import warnings
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from serbench.errors import InputError
 from serbench.execution.cache.warnings import warning_text
@@ -21,6 +20,7 @@ from serbench.notices import Notices
 _LARGE_BYTES = 1e8
 _STATUS_SECONDS = 0.5
 _MOST_STATUSES = 3
+_MOST_PREPARED = 32
 
 
 class Advance(Protocol):
@@ -41,6 +41,7 @@ class Job(Protocol):
     """Plain data that can be called. `weight` is its rough cost beside the other jobs of its stage.
 
     One that needs much memory says how many bytes in an attribute `memory`. A long one may have a method `status`.
+    One for a GPU may have a method `prepared`, which does its work for a processor, and returns the job that is left.
     """
 
     @property
@@ -50,6 +51,14 @@ class Job(Protocol):
 
 
 T = TypeVar("T", bound=Job)
+
+
+@dataclass(frozen=True)
+class Deferred(Generic[T]):
+    """A job that is made only when its turn is near, since thousands of its kind would not fit in memory."""
+
+    weight: float
+    make: Callable[[], T]
 
 
 @dataclass(frozen=True)
@@ -76,27 +85,34 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._workers.close()
 
-    def run(self, title: str, jobs: Iterable[T], alone: bool = False) -> Iterator[tuple[T, Any]]:
+    def run(self, title: str, jobs: Iterable[T | Deferred[T]], alone: bool = False) -> Iterator[tuple[T, Any]]:
         """Each job with its result or a `Crash`, as they finish. The heaviest start first.
 
-        `alone` runs them all in a single worker of this machine, which ends with them.
+        `alone` runs them all in a single worker of this machine, which ends with them. Meanwhile the usual workers
+        do what they can of the jobs to come, so that it does not wait for audio.
         """
-        waiting = deque(sorted(jobs, key=lambda job: -job.weight))
-        if not waiting:
+        ordered = sorted(jobs, key=lambda job: -job.weight)
+        if not ordered:
             return
-        if alone:
-            with Executor(1, self._progress, self._notices) as single:
-                yield from single.run(title, waiting)
-            return
-        with self._progress(title, sum(job.weight for job in waiting)) as advance:
-            for job, result in self._results(waiting, self._workers.window, advance):
+        waiting = (job.make() if isinstance(job, Deferred) else job for job in ordered)
+        with self._progress(title, sum(job.weight for job in ordered)) as advance, ExitStack() as stack:
+            executor = stack.enter_context(Executor(1, None, self._notices)) if alone else self
+            if alone and hasattr(ordered[0], "prepared"):
+                waiting = self._prepared(waiting)
+            for job, result in executor._results(waiting, executor._workers.window, advance):
                 advance(job.weight)
                 yield job, result
 
-    def _results(self, waiting: deque[T], at_once: int, advance: Advance) -> Iterator[tuple[T, Any]]:
+    def _prepared(self, jobs: Iterator[T]) -> Generator[T, None, None]:
+        """Few are prepared ahead, since they hold their audio. One whose preparing crashes goes on as it is."""
+        at_once = min(self._workers.window, _MOST_PREPARED)
+        for preparing, result in self._results(map(_Preparing, jobs), at_once, lambda weight, status="": None):
+            yield preparing.job if isinstance(result, Crash) else result
+
+    def _results(self, waiting: Iterator[T], at_once: int, advance: Advance) -> Iterator[tuple[T, Any]]:
         workers, memory = self._workers, self._workers.memory
         running: dict[Future[Any], T] = {}
-        suspects: deque[T] = deque()
+        suspects: list[T] = []
 
         def has_room(job: T) -> bool:
             if not running or memory == float("inf"):
@@ -104,10 +120,11 @@ class Executor:
             largest = sorted(getattr(other, "memory", 0) for other in (job, *running.values()))[-workers.count :]
             return sum(largest) <= memory
 
-        while waiting or running:
-            while waiting and len(running) < at_once and not suspects and has_room(waiting[0]):
-                job = waiting.popleft()
-                running[workers.submit(_call, job)] = job
+        upcoming = next(waiting, None)
+        while upcoming is not None or running:
+            while upcoming is not None and len(running) < at_once and not suspects and has_room(upcoming):
+                running[workers.submit(_call, upcoming)] = upcoming
+                upcoming = next(waiting, None)
             done = wait(running, _STATUS_SECONDS, FIRST_COMPLETED).done
             if not done and (status := _status(islice(running.values(), workers.count))):
                 advance(0, status)
@@ -123,9 +140,19 @@ class Executor:
                 # One death breaks other jobs in flight. Running them one by one finds the job at fault, if any is.
                 workers.restart()
                 if at_once == 1:
-                    yield suspects.pop(), Crash()
+                    yield suspects[0], Crash()
                 else:
-                    yield from self._results(suspects, 1, advance)
+                    yield from self._results(iter(suspects), 1, advance)
+                suspects = []
+
+
+@dataclass(frozen=True)
+class _Preparing:
+    job: Any
+    weight: float = 0
+
+    def __call__(self) -> Any:
+        return self.job.prepared()
 
 
 def _status(jobs: Iterable[Job]) -> str:

@@ -14,13 +14,14 @@ from serbench.planning.learners import Extractor
 JOB_CHAINS = 32
 JOB_CLIPS = 64
 JOB_SECONDS = 4000
+GPU_JOB_SECONDS = 500  # such a job travels with its samples
 JOBS_PER_WORKER = 8
 
 Missing = dict[str, dict[bytes, tuple[AugmentedCorpus, int]]]
 """By shelf and key, a row that the cache lacks."""
 
 
-def extract_jobs(session: Session, extractor: Extractor, missing: Missing) -> Iterator[ExtractJob]:
+def extract_jobs(session: Session, extractor: Extractor, missing: Missing, on_gpu: bool) -> Iterator[ExtractJob]:
     links = {shelf: corpus.links for shelf, wanted in missing.items() for corpus, _ in wanted.values()}
     shelves = sorted(links, key=lambda shelf: [link.key for link in links[shelf]])  # shared steps come together
     groups = math.ceil(len(shelves) / JOB_CHAINS)
@@ -29,7 +30,8 @@ def extract_jobs(session: Session, extractor: Extractor, missing: Missing) -> It
         chains = {shelf: links[shelf] for shelf in group.tolist()}
         sources = _sources({shelf: missing[shelf] for shelf in chains})
         even_share = math.ceil(len(sources) * groups / (JOBS_PER_WORKER * session.executor.worker_count))
-        for chunk in _chunks(sources, min(JOB_CLIPS, even_share)):
+        limits = (len(sources), GPU_JOB_SECONDS) if on_gpu else (min(JOB_CLIPS, even_share), JOB_SECONDS)
+        for chunk in _chunks(sources, *limits):
             yield ExtractJob(session.store, spec, inputs, extractor.frames, chains, chunk)
 
 
@@ -46,13 +48,13 @@ def _sources(missing: Missing) -> list[Source]:
     return list(sources.values())
 
 
-def _chunks(sources: Iterable[Source], most_clips: int) -> Iterator[list[Source]]:
+def _chunks(sources: Iterable[Source], most_clips: int, most_seconds: float) -> Iterator[list[Source]]:
     chunk: list[Source] = []
     seconds = 0.0
     for source in sources:
         chunk.append(source)
         seconds += source.seconds * len(source.copies)
-        if len(chunk) >= most_clips or seconds >= JOB_SECONDS:
+        if len(chunk) >= most_clips or seconds >= most_seconds:
             yield chunk
             chunk, seconds = [], 0.0
     if chunk:

@@ -63,9 +63,8 @@ class FeatureStore:
         for extractor, shelves in self._missing().items():
             with blaming(extractor.configured.spec.name):
                 alone = extractor.configured.component.uses_gpu()
-            for job, result in self._session.executor.run(
-                extractor.activity, extract_jobs(self._session, extractor, shelves), alone
-            ):
+            jobs = extract_jobs(self._session, extractor, shelves, alone)
+            for job, result in self._session.executor.run(extractor.activity, jobs, alone):
                 if isinstance(result, Crash):
                     suspects = f"{job.spec.name} or an augmenter"
                     result = job.failed(f"{suspects} {result.reason} in a batch of {count(len(job.sources), 'clip')}")

@@ -1,13 +1,13 @@
 """The job that turns copies of clips into features in the cache."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from serbench.audio.samples import RATE
 from serbench.audio.spans import Span
 from serbench.components.base import defines
 from serbench.components.configured import Spec
@@ -25,6 +25,7 @@ from serbench.planning.links import Link
 from serbench.tasks.values import BadPrediction
 
 BATCH_CLIPS = 32
+BATCH_SAMPLES = 600 * RATE
 HELD_BYTES = 32e6  # an encoder's frames take about a megabyte a second
 
 
@@ -63,12 +64,15 @@ Extracted = dict[str, dict[bytes, Slot | str]]
 
 @dataclass(frozen=True)
 class ExtractJob:
+    """If its copies are `made` already, each has its samples or the reason why it has none."""
+
     store: Store
     spec: Spec[FeatureSet]
     inputs: Inputs
     frames: bool
     chains: dict[str, tuple[Link, ...]]
     sources: list[Source]
+    made: list[tuple[Copy, np.ndarray | str]] | None = None
 
     @property
     def weight(self) -> float:
@@ -81,14 +85,23 @@ class ExtractJob:
                 extracted[copy.shelf][copy.key] = reason
         return extracted
 
+    def prepared(self) -> "ExtractJob":
+        with catching_warnings() as warned:
+            made = list(self._copies(warned))
+        self._save_context(warned, self._augmenters)
+        return replace(self, made=made)
+
+    @property
+    def _augmenters(self) -> set[Inputs]:
+        return {link.inputs for links in self.chains.values() for link in links}
+
     def __call__(self) -> Extracted:
         extracted: Extracted = defaultdict(dict)
         arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
         held_bytes = 0
         load_generators(self.inputs.libraries)
         with catching_warnings() as warned:
-            copies = self._copies(extracted, warned)
-            while batch := list(islice(copies, BATCH_CLIPS)):
+            for batch in _batches(self._copies(warned) if self.made is None else self.made, extracted):
                 for (copy, _), result in zip(batch, self._extract(batch, warned), strict=True):
                     if isinstance(result, str):
                         extracted[copy.shelf][copy.key] = result
@@ -103,28 +116,28 @@ class ExtractJob:
 
     def _store(self, arrays: dict[str, dict[bytes, np.ndarray]], warned: Warned, extracted: Extracted) -> None:
         """Move the arrays to the cache."""
-        warned.save(self.store, self.inputs.key)
-        for inputs in {self.inputs, *(link.inputs for links in self.chains.values() for link in links)}:
-            inputs.save(self.store)
+        self._save_context(warned, {self.inputs, *self._augmenters})
         for shelf, features in arrays.items():
             extracted[shelf].update(write_packs(self.store, shelf, features))
         arrays.clear()
 
-    def _copies(self, failures: Extracted, warned: Warned) -> Iterator[tuple[Copy, np.ndarray]]:
+    def _save_context(self, warned: Warned, used: set[Inputs]) -> None:
+        """What was said and read while some results were made. Call it before storing those."""
+        warned.save(self.store, self.inputs.key)
+        for inputs in used:
+            inputs.save(self.store)
+
+    def _copies(self, warned: Warned) -> Iterator[tuple[Copy, np.ndarray | str]]:
         for source in self.sources:
             copier = Copier.of(source.span, source.audio)
             for copy in source.copies:
                 links = self.chains[copy.shelf]
                 try:
-                    if copier is None:
-                        raise ComponentFailure(CHANGED)
-                    samples = copier.copy(links, copy.choices)
+                    made = copier.copy(links, copy.choices) if copier else CHANGED
                 except ComponentFailure as failure:
-                    failures[copy.shelf][copy.key] = str(failure)
-                    samples = None
+                    made = str(failure)
                 warned.attribute(", then ".join(link.spec.name for link in links), [copy.result])
-                if samples is not None:
-                    yield copy, samples
+                yield copy, made
 
     def _extract(self, batch: list[tuple[Copy, np.ndarray]], warned: Warned) -> list[np.ndarray | str]:
         """An array or a reason for each clip. A batch that raises is retried singly, to name the clip."""
@@ -148,6 +161,23 @@ class ExtractJob:
             except ComponentFailure as failure:
                 checked.append(Rejection(failure))
         return checked
+
+
+def _batches(
+    copies: Iterable[tuple[Copy, np.ndarray | str]], failures: Extracted
+) -> Iterator[list[tuple[Copy, np.ndarray]]]:
+    """Of those that have samples. The others go to `failures`."""
+    batch: list[tuple[Copy, np.ndarray]] = []
+    for copy, made in copies:
+        if isinstance(made, str):
+            failures[copy.shelf][copy.key] = made
+            continue
+        batch.append((copy, made))
+        if len(batch) == BATCH_CLIPS or sum(len(samples) for _, samples in batch) >= BATCH_SAMPLES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def extract_clips(

@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from serbench.components.base import nested
 from serbench.components.learning import Cost
 from serbench.errors import blaming
 from serbench.execution.cache.warnings import saved_warnings
-from serbench.execution.executor import Crash
+from serbench.execution.executor import Crash, Deferred
 from serbench.execution.session import Session
 from serbench.features.feature_store import FeatureStore
 from serbench.features.reading import FeatureTable, Rows
@@ -73,7 +73,8 @@ def _run(session: Session, features: FeatureStore, ready: Pending) -> Iterator[t
     for alone in (False, True):
         fits = {fit: tests for fit, tests in ready.items() if on_gpu[fit.learner] == alone}
         groups = _groups(fits, features, session.executor.worker_count)
-        yield from session.executor.run("Fitting", (fit_job(session, features, group) for group in groups), alone)
+        jobs = (Deferred(_seconds(features, group), partial(fit_job, session, features, group)) for group in groups)
+        yield from session.executor.run("Fitting", jobs, alone)
 
 
 def uses_gpu(learner: Learner) -> bool:
@@ -114,7 +115,7 @@ def _groups(ready: Pending, features: FeatureStore, workers: int) -> Iterator[Pe
     """Folds of one learner and training set go together, since they read the same features."""
     alike = defaultdict(list)
     for fit in ready:
-        alike[fit.learner.key, tuple(corpus for stack in fit.learnt_from for corpus, _ in stack.parts)].append(fit)
+        alike[fit.learner.key, tuple(corpus for stack in fit.learnt_from for corpus in stack.corpora)].append(fit)
     seconds_each = {key: _cost(features, fits[0]).seconds for key, fits in alike.items()}
     total = sum(seconds_each[key] * len(fits) for key, fits in alike.items())
     job_seconds = min(total / (JOBS_PER_WORKER * workers), JOB_SECONDS)
@@ -128,27 +129,30 @@ def _cost(features: FeatureStore, fit: Fit) -> Cost:
     return fit_cost(fit, features.widths.__getitem__)
 
 
+def _seconds(features: FeatureStore, group: Pending) -> float:
+    return sum(_cost(features, fit).seconds for fit in group)
+
+
 def fit_job(session: Session, features: FeatureStore, group: Pending) -> FitJob:
     """For fits of one learner."""
     first = next(iter(group))
     learner = first.learner
     tables = _Tables(features, learner)
     folds = [tables.fold_rows(fit, tests) for fit, tests in group.items()]
-    costs = [_cost(features, fit) for fit in group]
     return FitJob(
         session.store,
         learner.configured.spec,
         learner.configured.label,
         learner.identity.inputs,
         learner.seed,
-        first.fold.train.labels.task,
+        first.fold.train.clips.task.kind,
         learner.metric,
         learner.keep_scores,
         learner.interpreter,
         dict(enumerate(tables.tables)),
         folds,
-        weight=sum(cost.seconds for cost in costs),
-        memory=max(cost.bytes for cost in costs),
+        weight=_seconds(features, group),
+        memory=max(_cost(features, fit).bytes for fit in group),
     )
 
 

@@ -66,7 +66,7 @@ def train_model(session: Session, benchmark: Benchmark, combination: Combination
     fit, features = _extracted(session, benchmark, combination.experiment)
     shape = None
     if not fit.learner.identity.is_built_in and not fit.learner.interpreter:
-        shape = shape_of(session, fit.learner.feed, fit.names, fit.fold.train.labels.task)
+        shape = shape_of(session, fit.learner.feed, fit.names, fit.fold.train.clips.task.kind)
     job = TrainJob(fit_job(session, features, {fit: {}}), shape)
     ((_, trained),) = session.executor.run("Fitting", [job], alone=uses_gpu(fit.learner))
     if isinstance(trained, Crash):

@@ -48,27 +48,32 @@ class Stack:
     """One side of a fold under some chains, chain after chain. `key` stands for all the audio in it."""
 
     subset: Subset
-    parts: tuple[CorpusRows, ...]
+    corpora: tuple[AugmentedCorpus, ...]
     key: str
 
     @classmethod
     def under(cls, subset: Subset, chain: Chain, role: Role, drawn: Drawn) -> "Stack":
-        parts = tuple(CorpusRows(drawn[manifest, chain, role], rows) for manifest, rows in subset.by_manifest.items())
-        keys = []
-        for corpus, rows in parts:
-            keys.append(digest(corpus.chain_key, corpus.keys[rows]))
-            if (groups := subset.clips.normalising_groups.get(corpus.manifest)) is not None:
+        corpora, keys = [], []
+        for manifest, rows in subset.by_manifest.items():
+            corpora.append(corpus := drawn[manifest, chain, role])
+            keys.append(digest(corpus.chain_key, corpus.keys.take(rows)))
+            if (groups := subset.clips.normalising_groups.get(manifest)) is not None:
                 keys.append(digest(groups, corpus.keys[groups >= 0]))
-        return cls(subset, parts, digest(*keys))
+        return cls(subset, tuple(corpora), digest(*keys))
 
     @classmethod
     def joined(cls, subset: Subset, stacks: Iterable["Stack"]) -> "Stack":
         stacks = list(stacks)
-        parts = tuple(part for stack in stacks for part in stack.parts)
-        return cls(subset, parts, digest(*(stack.key for stack in stacks)))
+        corpora = tuple(corpus for stack in stacks for corpus in stack.corpora)
+        return cls(subset, corpora, digest(*(stack.key for stack in stacks)))
 
     def __len__(self) -> int:
-        return sum(len(rows) for _, rows in self.parts)
+        return len(self.subset) * len(self.corpora) // len(self.subset.manifests)
+
+    @property
+    def parts(self) -> tuple[CorpusRows, ...]:
+        rows = self.subset.by_manifest
+        return tuple(CorpusRows(corpus, rows[corpus.manifest]) for corpus in self.corpora)
 
     @property
     def clip_rows(self) -> np.ndarray:
@@ -84,7 +89,7 @@ class Stack:
         """The rows whose features it takes: under `normalize`, all that the experiment uses."""
         if not (groups := self.subset.clips.normalising_groups):
             return self.parts
-        return tuple(CorpusRows(corpus, np.flatnonzero(groups[corpus.manifest] >= 0)) for corpus, _ in self.parts)
+        return tuple(CorpusRows(corpus, np.flatnonzero(groups[corpus.manifest] >= 0)) for corpus in self.corpora)
 
     def name_of(self, position: int) -> str:
         """The recording at a position in the stack, for a message."""

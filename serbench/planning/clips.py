@@ -48,8 +48,7 @@ class LabelledClips:
         if self.normalize == "none":
             return {}
         groups = {}
-        for position, manifest in enumerate(self.manifests):
-            is_member = self.manifest == position
+        for manifest, is_member in self.is_of.items():
             groups[manifest] = np.full(len(manifest.clips), -1)
             groups[manifest][self.row[is_member]] = pd.factorize(self.table[self.normalize][is_member])[0]
         return groups
@@ -65,6 +64,11 @@ class LabelledClips:
     @cached_property
     def manifests(self) -> list[Manifest]:
         return members_of(self.datasets)
+
+    @cached_property
+    def is_of(self) -> dict[Manifest, np.ndarray]:
+        """For each manifest, a mask of its clips."""
+        return {manifest: self.manifest == position for position, manifest in enumerate(self.manifests)}
 
     def for_split(self) -> pd.DataFrame:
         """As a split sees them: `corpus` as the benchmark lists it, and no speaker id in two members of a union."""

@@ -47,7 +47,7 @@ class CrossValidation:
                 yield setting | corpora | {"folds": dict(sorted(folds.items()))}
 
     def _untrained_in(self, fold: CheckedFold, test: TestSubset) -> set[str]:
-        return self.clips.task.untrained(self.clips.targets.take(test.rows), fold.train.labels.targets.names)
+        return self.clips.task.untrained(self.clips.targets.take(test.rows), fold.train.names)
 
     @property
     def tests_nothing_trained(self) -> bool:

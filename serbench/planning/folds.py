@@ -3,20 +3,33 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from serbench.components.configured import Configured
 from serbench.components.seeding import seeded
-from serbench.components.split import Split
+from serbench.components.split import Fold, Split
 from serbench.errors import InputError, blaming, count
 from serbench.notices import Notices
 from serbench.planning.audit import Audit, Sides
 from serbench.planning.clips import LabelledClips
-from serbench.planning.subsets import CheckedFold
+from serbench.planning.subsets import CheckedFold, PackedMask
 
-MOST_FOLDS = 10_000
+
+class _Drawn(NamedTuple):
+    """A fold as its split gave it, over the clips that the split sees."""
+
+    train: PackedMask
+    tests: dict[str, PackedMask]
+    dev: PackedMask | None
+
+    @classmethod
+    def of(cls, fold: Fold, size: int) -> "_Drawn":
+        train, tested, *dev = fold
+        named = tested if isinstance(tested, Mapping) else {"": tested}
+        tests = {name: _mask(side, size) for name, side in named.items()}
+        return cls(_mask(train, size), tests, _mask(dev[0], size) if dev else None)
 
 
 def draw_folds(
@@ -42,23 +55,22 @@ def draw_folds(
         _, first, follows = np.unique(audit.recording[divided], return_index=True, return_inverse=True)
     seen = table.iloc[divided[first]].reset_index(drop=True)
 
-    def as_mask(side: Any) -> np.ndarray:
+    def as_mask(side: PackedMask) -> np.ndarray:
         mask = np.zeros(len(clips), bool)
-        mask[divided] = _mask(side, len(seen))[follows]
+        mask[divided] = side.unpacked()[follows]
         return mask
 
     subject = f"{split.label} on {clips.name}"
     folds: list[CheckedFold] = []
     is_used = np.zeros(len(clips), bool)
     with seeded(seed), blaming(subject), warnings.catch_warnings(record=True, action="always") as caught:
-        drawn = list(islice(component.split(seen, seed), MOST_FOLDS + 1))
-        if not 0 < len(drawn) <= MOST_FOLDS:
-            raise InputError(f"it should give between 1 and {MOST_FOLDS:,} folds")
-        for number, (train, tested, *dev) in enumerate(drawn):
-            tests = {
-                name: as_mask(side) for name, side in (tested if isinstance(tested, Mapping) else {"": tested}).items()
-            }
-            sides = Sides(as_mask(train) | clips.is_extra, tests, as_mask(dev[0]) if dev else None)
+        drawn = [_Drawn.of(fold, len(seen)) for fold in islice(component.split(seen, seed), Split.most_folds + 1)]
+        if not 0 < len(drawn) <= Split.most_folds:
+            remedy = " Use speaker_folds, which holds out several speakers at a time." if drawn else ""
+            raise InputError(f"it should give between 1 and {Split.most_folds:,} folds.{remedy}")
+        for number, (train, tested, dev) in enumerate(drawn):
+            tests = {name: as_mask(side) for name, side in tested.items()}
+            sides = Sides(as_mask(train) | clips.is_extra, tests, as_mask(dev) if dev else None)
             is_used |= sides.seen | sides.tested
             folds += _with_shares(audit, audit.check(number, seed, sides), shares)
     notices = Notices(notes=[f"{subject}: {warning.message}" for warning in caught])
@@ -70,7 +82,7 @@ def draw_folds(
 def whole_fold(clips: LabelledClips, seed: int, share: float) -> CheckedFold:
     """Every clip in training, for a model that will meet new speakers."""
     audit = Audit(clips, claims_independence=True)
-    train = audit.training(np.arange(len(clips)), by_speaker=not audit.unknown.any())
+    train = audit.training(np.ones(len(clips), bool), by_speaker=not audit.unknown.any())
     return next(_with_shares(audit, CheckedFold(0, seed, 1.0, train, None, []), [share]))
 
 
@@ -97,15 +109,15 @@ def _with_shares(audit: Audit, fold: CheckedFold, shares: Sequence[float]) -> It
             raise InputError(f"with a train_share of {share:g}, fold {fold.number} {error}") from None
 
 
-def _mask(side: Any, size: int) -> np.ndarray:
+def _mask(side: Any, size: int) -> PackedMask:
     rows = np.asarray(side)
     if rows.dtype == bool and rows.shape == (size,):
-        return rows
+        return PackedMask.of(rows)
     mask = np.zeros(size, bool)
     if rows.size:
         if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= size:
             raise InputError(f"a side of a fold should be a mask of {size} booleans, or row positions below {size}")
         mask[rows] = True
-        if mask.sum() < len(rows):
+        if np.count_nonzero(mask) < len(rows):
             raise InputError("a side of a fold lists a row twice")
-    return mask
+    return PackedMask.of(mask)

@@ -18,7 +18,7 @@ from serbench.execution.cache.digests import digest
 from serbench.planning.augmented import Drawn, Stack
 from serbench.planning.cross_validation import CrossValidation
 from serbench.planning.learners import ImportedAnswers, Learner
-from serbench.planning.subsets import CheckedFold, LabelledSubset, Subset, TestSubset
+from serbench.planning.subsets import CheckedFold, Subset, TestSubset
 from serbench.tasks.stored import Predicted
 
 
@@ -41,7 +41,7 @@ class Fit:
         """The classes, ratings or voted emotions that it can predict."""
         if interpreter := self.learner.interpreter:
             return tuple(interpreter.names)
-        return self.fold.train.labels.targets.names
+        return self.fold.train.names
 
     @property
     def learnt_from(self) -> list[Stack]:
@@ -78,7 +78,6 @@ class Grid:
         self.fits: dict[str, Fit] = {}
         self._under = cache(lambda subset, chain, role, seed: Stack.under(subset, chain, role, drawn[seed]))
         self._stack = cache(self._stacked)
-        self._labels_key = cache(_labels_key)
         self._seeded = cache(lambda learner, seed: replace(learner, seed=seed))
 
     def cells(self, validation: CrossValidation, learners: Mapping[Entry, Learner]) -> Iterator[Cell]:
@@ -89,7 +88,7 @@ class Grid:
             for (conditions, share), (corpora, of_all_shares) in product(training_sets, validation.pairs.items()):
                 tests = [(fold, test) for fold, test in of_all_shares if fold.share == share]
                 fits = [self.fit(learners[entry], fold, conditions) for fold, _ in tests]
-                tested = {manifest for _, test in tests for manifest in test.by_manifest}
+                tested = {manifest for _, test in tests for manifest in test.manifests}
                 columns = {
                     "experiment": experiment.name,
                     "split": validation.split.label,
@@ -115,10 +114,10 @@ class Grid:
         if not learner.interpreter:
             chains = tuple(chain for condition in conditions for chain in condition.chains)
             train = self._stack(fold.train, chains, "train", fold.seed)
-            key = digest(key, train.key, self._labels_key(fold.train))
+            key = digest(key, train.key, fold.train.labels_key)
             if fold.dev:
                 dev = self._stack(fold.dev, chains, "train", fold.seed)
-                key = digest(key, dev.key, self._labels_key(fold.dev))
+                key = digest(key, dev.key, fold.dev.labels_key)
         if key not in self.fits:
             self.fits[key] = Fit(key, learner, fold, train, dev)
         return self.fits[key]
@@ -163,10 +162,5 @@ def _with_answers(folds: list[FoldTest], answers: ImportedAnswers | None, system
     return [fold._replace(imported=answers.predicted.take(fold.test.clip_rows)) for fold in folds]
 
 
-def _labels_key(subset: LabelledSubset) -> str:
-    labels = subset.labels
-    return digest(labels.task, labels.targets.names, labels.targets.values.ravel(), labels.recordings, labels.groups)
-
-
 def _is_synthetic(subset: Subset) -> bool:
-    return any(manifest.about.synthetic for manifest in subset.by_manifest)
+    return any(manifest.about.synthetic for manifest in subset.manifests)

@@ -52,7 +52,7 @@ def target_ingredients(clips: LabelledClips) -> Iterator[Ingredient]:
 
 def fit_ingredients(session: Session, fits: Sequence[Fit]) -> Iterator[Ingredient]:
     """All that these fits were made from, beside their corpora."""
-    corpora = {corpus for fit in fits for stack in fit.learnt_from for corpus, _ in stack.parts}
+    corpora = {corpus for fit in fits for stack in fit.learnt_from for corpus in stack.corpora}
     learners = {fit.learner for fit in fits}
     identities = {learner.identity for learner in learners}
     identities.update(extractor.identity for learner in learners for extractor in learner.extractors)

@@ -77,7 +77,7 @@ def _training_sets(validation: CrossValidation) -> Iterator[dict[str, Any]]:
     clips, experiment = validation.clips, validation.experiment
     named = clips.table[clips.table["speaker"] != ""]
     folds = [fold for fold in validation.folds if fold.share == max(experiment.train_share)]
-    clips_per_fold = sum(len(fold.train.rows) for fold in folds) / len(folds)
+    clips_per_fold = sum(len(fold.train) for fold in folds) / len(folds)
     for conditions in experiment.train:
         copies = sum(len(condition.chains) for condition in conditions)
         yield {

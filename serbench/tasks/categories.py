@@ -131,11 +131,11 @@ class Categories(Task):
 
     def for_training(self, targets: Targets) -> Targets:
         """Over the classes that are present."""
-        present, positions = np.unique(targets.values, return_inverse=True)
-        names = tuple(targets.names[position] for position in present)
+        is_present = np.bincount(targets.values) > 0
+        names = tuple(targets.names[position] for position in np.flatnonzero(is_present))
         if len(names) < 2:
             raise InputError(f"would train on one {self.column} only ({names[0]})")
-        return Targets(names, positions)
+        return Targets(names, (np.cumsum(is_present) - 1)[targets.values])
 
     def untrained(self, tested: Targets, trained: Sequence[str]) -> set[str]:
         return {tested.names[position] for position in np.unique(tested.values)} - set(trained)

@@ -94,23 +94,38 @@ def test_without_the_extra_the_refusal_gives_the_install_command(monkeypatch):
         Pretrained().check()
 
 
-def test_a_feature_set_on_a_gpu_runs_in_one_worker(study, own_workers):
+def test_a_feature_set_on_a_gpu_runs_in_one_worker_which_the_others_feed(study, own_workers):
     study.plugin("""
-        import os, time
+        import os, warnings
+
+        class Signed(serbench.Augmenter):
+            def apply(self, samples, draw):
+                warnings.warn("signed")
+                return np.append(samples, os.getpid())
 
         class Device(serbench.FeatureSet):
             def uses_gpu(self):
                 return True
 
             def extract(self, samples):
-                time.sleep(0.02)
-                return [os.getpid()]
+                with open("pids", "a") as log:
+                    print(os.getpid(), int(samples[-1]), file=log)
+                return samples[:5]
 
         @serbench.hookimpl
         def serbench_feature_sets():
             return {"device": Device}
+
+        @serbench.hookimpl
+        def serbench_augmenters():
+            return {"signed": Signed}
     """)
-    assert serbench.extract("emodb", "device", plugins=["mine.py"], jobs=2)["device_0"].nunique() == 1
+    top = {"conditions": {"signed": ["signed"]}}
+    results = study.write(top, features=["device"], classifiers=["lr"], train=["signed"], test=["signed"]).run(jobs=2)
+    signed = [(extracted, augmented) for extracted, augmented in np.loadtxt("pids") if augmented > 100]
+    extractors, augmenters = map(set, zip(*signed, strict=True))
+    assert (results.ok, len(extractors), extractors & augmenters) == (True, 1, set())
+    assert any("signed" in note for note in results.notices.notes)
 
 
 def test_only_one_set_of_weights_is_fetched_and_a_processor_may_hold_the_front_end(transformers, tmp_path, monkeypatch):

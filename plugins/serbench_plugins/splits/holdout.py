@@ -16,7 +16,7 @@ class Holdout(serbench.Split):
     speaker_independent = False
 
     test_share: float = Field(0.25, gt=0, lt=1, description="The share of each class's clips to test on.")
-    repeats: int = Field(5, ge=1, description="How many splits to draw.")
+    repeats: int = Field(5, ge=1, le=serbench.Split.most_folds, description="How many splits to draw.")
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         classes, speaker = (clips[column].to_numpy(str) for column in ("target_class", "speaker"))

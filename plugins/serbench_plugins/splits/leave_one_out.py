@@ -27,5 +27,7 @@ class LeaveOneOut(serbench.Split):
         for name in names:
             if (other := spellings.setdefault(serbench.plain_spelling(name), name)) != name:
                 raise serbench.InputError(f"'{other}' and '{name}' look like one {self.column}. Write it in one way.")
-        for name in names:
-            yield (values != name) & (values != ""), values == name
+        has_value, position = values != "", np.searchsorted(names, values).astype(np.int32)
+        for held_out in range(len(names)):
+            test = has_value & (position == held_out)
+            yield has_value & ~test, test

@@ -14,4 +14,5 @@ class LeaveOneSpeakerOut(serbench.Split):
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         speaker, speakers = speaker_numbers(clips, at_least=2)
         for held_out in range(speakers):
-            yield speaker != held_out, speaker == held_out
+            test = speaker == held_out
+            yield ~test, test

@@ -16,7 +16,12 @@ USUAL_FOLDS = 5
 class SpeakerFolds(serbench.Split):
     """Speakers dealt at random into folds, with the sexes spread evenly. Every clip is tested once."""
 
-    folds: int = Field(USUAL_FOLDS, ge=2, description="At the default, as many as the speakers if they are fewer.")
+    folds: int = Field(
+        USUAL_FOLDS,
+        ge=2,
+        le=serbench.Split.most_folds,
+        description="At the default, as many as the speakers if they are fewer.",
+    )
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         asked = self.folds != USUAL_FOLDS

@@ -20,7 +20,12 @@ class SpeakerPairs(serbench.Split):
 
     citation = papers.ROBUSTNESS
 
-    folds: int = Field(USUAL_FOLDS, ge=1, description="At the default, as many as the pairs if they are fewer.")
+    folds: int = Field(
+        USUAL_FOLDS,
+        ge=1,
+        le=serbench.Split.most_folds,
+        description="At the default, as many as the pairs if they are fewer.",
+    )
 
     def split(self, clips: "pd.DataFrame", seed: int) -> Iterator[serbench.Fold]:
         speaker, _ = speaker_numbers(clips, at_least=3)

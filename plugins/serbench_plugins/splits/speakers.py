@@ -20,7 +20,7 @@ def speaker_numbers(clips: "pd.DataFrame", at_least: int) -> tuple[np.ndarray, i
             else "Use holdout, whose scores are marked as sharing speakers."
         )
         raise serbench.InputError(f"it needs at least {at_least} speakers, and the corpus has {len(names)}. {remedy}")
-    return numbers, len(names)
+    return numbers.astype(np.int32), len(names)
 
 
 def speaker_sexes(clips: "pd.DataFrame", numbers: np.ndarray) -> np.ndarray:
