@@ -26,6 +26,9 @@ BROKEN = """
         def extract_batch(self, clips):
             return [self.one(samples, len(clips)) for samples in clips]
 
+        def selected_from(self):
+            return (Features(fault="none"), [0]) if self.fault == "selection" else None
+
         def one(self, samples, batch):
             if self.fault == "input":
                 samples *= 2
@@ -34,6 +37,7 @@ BROKEN = """
                 "ragged": samples[:1000],
                 "quiet": [np.nan if samples.max() < 1e-4 else 0],
                 "batch": [batch],
+                "selection": [1],
             }.get(self.fault, [0])
 
     class Unseeded(serbench.Classifier):
@@ -82,6 +86,7 @@ BROKEN = """
         ("{features: {fault: ragged}}", "differ in length"),
         ("{features: {fault: quiet}}", "NaN or infinity on the quiet clip"),
         ("{features: {fault: batch}}", "others in its batch"),
+        ("{features: {fault: selection}}", "not the values that selected_from"),
         ("features", "skipped: features needs the option 'fault'"),
         ("unseeded", "differently from the same seed"),
         ("leaky", "leaks"),

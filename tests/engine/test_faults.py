@@ -162,6 +162,7 @@ TOO_MUCH = {
         "expands",
     ),
     "grids": ({"classifiers": [{"svm": {"C": GRID, "gamma": GRID, "kernel": {"grid": ["rbf", "poly"]}}}]}, "entries"),
+    "repeats": ({"split": {"holdout": {"repeats": 10_001}}}, "10000"),
     "clip": ({}, "limit for a clip"),
 }
 

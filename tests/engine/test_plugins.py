@@ -3,7 +3,7 @@ import re
 import pytest
 
 import serbench
-from support import REPOSITORY, tone, write_audio
+from support import REPOSITORY, tone, work, write_audio
 
 FAULTY = """
     import os
@@ -196,3 +196,26 @@ def test_an_augmenter_inside_another_gets_its_snr_levels(study):
     top = {"conditions": {"noisy": [{"wrapped": {"inner": {"white_noise": {"snr_db": [-30, 60]}}}}]}}
     scores = study.write(top, test=["noisy"], classifiers=["lr"]).run().scores
     assert scores["uar"].tolist() == pytest.approx([1 / 3, 1], abs=0.15)
+
+
+def test_feature_sets_that_select_from_one_share_its_extractions(study):
+    study.plugin("""
+        class Start(serbench.FeatureSet):
+            positions: list[int] | None = None
+
+            def selected_from(self):
+                return None if self.positions is None else (Start(), self.positions)
+
+            def extract(self, samples):
+                return samples[:8][self.positions or slice(None)]
+
+        @serbench.hookimpl
+        def serbench_feature_sets():
+            return {"start": Start}
+    """)
+    results = study.write(features=[{"start": {"positions": positions}} for positions in (None, [5, 1], [8])]).run()
+    assert work(results)[0] == 36
+    assert ["selects position 8 of 8" in str(reason) for reason in results.scores["reason"]] == [False, False, True]
+    table = serbench.extract("emodb", {"start": {"positions": [5, 1]}}, plugins=["mine.py"])
+    assert table.loc["08a01Ta"].tolist() == serbench.read_audio(study.emodb / "08a01Ta.wav")[[5, 1]].tolist()
+    assert "a list of positions" in str(study.write(features=[{"start": {"positions": [-1]}}]).refusal())

@@ -20,8 +20,8 @@ from support import tone, work
 
 torch = pytest.importorskip("torch", reason="needs the pretrained extra")
 transformers = pytest.importorskip("transformers", reason="needs the pretrained extra")
+saved = pytest.importorskip("tiny_models").saved
 
-SIZES = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
 LARGE = {"do_stable_layer_norm": True, "feat_extract_norm": "layer"}
 FAMILIES = [(family, style) for family in ("Wav2Vec2", "Hubert", "WavLM") for style in ({}, LARGE)]
 FAMILIES += [
@@ -29,18 +29,6 @@ FAMILIES += [
     ("Hubert", {"conv_pos_batch_norm": True, "feat_proj_layer_norm": False, "num_conv_pos_embeddings": 5}),
     ("WavLM", {"num_buckets": 16, "max_bucket_distance": 20, "conv_bias": True}),
 ]
-
-
-def saved(folder, family="Wav2Vec2", head="Model", **options):
-    torch.manual_seed(0)
-    config = getattr(transformers, f"{family}Config")(conv_dim=[8] * 7, initializer_range=0.2, **SIZES, **options)
-    model = getattr(transformers, family + head)(config).eval()
-    for values in model.state_dict().values():  # which moves the norms and biases from 1 and 0
-        if values.is_floating_point():
-            values += 0.1 * torch.rand_like(values)
-    model.save_pretrained(folder)
-    transformers.Wav2Vec2FeatureExtractor(do_normalize=False).save_pretrained(folder)
-    return model
 
 
 @pytest.mark.parametrize(("family", "style"), FAMILIES)

@@ -17,10 +17,12 @@ Spectrum = Literal["magnitude", "power"]
 
 def cepstra(samples: np.ndarray, spectrum: Spectrum) -> np.ndarray:
     """(frames, 13): c0 to c12, at 100 frames a second."""
-    values = np.abs(short_spectra(samples))
-    if spectrum == "power":
-        values *= values
-    return np.log(np.maximum(values @ _bank(spectrum), 1)) @ cepstral_basis(BANDS, CEPSTRA)
+    magnitudes = np.abs(short_spectra(samples))
+    return cepstra_of(magnitudes if spectrum == "magnitude" else np.square(magnitudes), spectrum)
+
+
+def cepstra_of(spectra: np.ndarray, spectrum: Spectrum) -> np.ndarray:
+    return np.log(np.maximum(spectra @ _bank(spectrum), 1)) @ cepstral_basis(BANDS, CEPSTRA)
 
 
 @cache

@@ -16,7 +16,8 @@ import numpy as np
 from serbench import RATE
 from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
-from serbench_plugins.features.spectra import BandedMatrix, frames, windowed_spectra
+from serbench_plugins.features.spectra import BandedMatrix
+from serbench_plugins.features.spectrogram import power_spectrogram
 
 HALF_RATE = RATE // 2  # nothing above 4 kHz is used
 LOW_PASS = (np.sinc(np.arange(-7, 8) / 2) * np.hamming(15) / 2).astype(np.float32)
@@ -80,8 +81,7 @@ def _median(values: np.ndarray) -> float:
 def comb_responses(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The comb's (frames, searched pitches) response to the normalised spectrogram, and each frame's total power."""
     matrices = _matrices()
-    spectra = windowed_spectra(frames(_halve_rate(samples), WINDOW, HOP), matrices.window, FFT_SIZE)
-    power = _power(spectra)
+    power = power_spectrogram(_halve_rate(samples), matrices.window, HOP, FFT_SIZE)
     average = _time_average(power) @ matrices.smoothing
     power *= matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
     return power @ matrices.comb, power @ matrices.total
@@ -100,15 +100,6 @@ def _halve_rate(samples: np.ndarray) -> np.ndarray:
             total += LOW_PASS[2 * tap] * odd[place + tap]
         halved[place] = total
     return halved
-
-
-@kernel(fastmath=True)
-def _power(spectra: np.ndarray) -> np.ndarray:
-    power = np.empty(spectra.shape, np.float32)
-    for frame in range(len(spectra)):
-        for place in range(spectra.shape[1]):
-            power[frame, place] = spectra[frame, place].real ** 2 + spectra[frame, place].imag ** 2
-    return power
 
 
 def _time_average(power: np.ndarray) -> np.ndarray:
