@@ -1,7 +1,9 @@
 """A component with its options: as the main process holds it, and as it travels to a worker."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid4
@@ -39,6 +41,11 @@ class Spec(Generic[C]):
     options: dict[str, Any]
     python_object: PythonObject | None = None
     parts: tuple[str, ...] = ()
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for those that make the same component."""
+        return self.environment, self.kind, self.parts, json.dumps(self.written(), default=str)
 
     def written(self, pinned: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """As a benchmark has it."""

@@ -1,6 +1,5 @@
 """Components inside a worker: made once from the names and options that jobs carry."""
 
-import json
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -18,16 +17,12 @@ C = TypeVar("C", bound=Component)
 worker_registry = lru_cache(1)(Registry)
 
 
-def _key(spec: Spec[Any]) -> tuple[Any, ...]:
-    return spec.environment, spec.kind, spec.parts, json.dumps(spec.written(), default=str)
-
-
 def component(spec: Spec[C]) -> C:
     made: C = _make(spec)
     return made
 
 
-@cached(LRUCache(256), _key)
+@cached(LRUCache(256), lambda spec: spec.key)
 def _make(spec: Spec[Any]) -> Any:
     if spec.parts:
         return part_of(component(replace(spec, parts=spec.parts[:-1])), spec.parts[-1])

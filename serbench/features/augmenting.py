@@ -52,11 +52,13 @@ class Copier:
 
     def _apply(self, link: Link, choice: Hashable, samples: np.ndarray) -> np.ndarray:
         seed = seed_from(link.seed, self._audio)
-        seed_globals(seed)
+        if not link.is_built_in:  # a plugin may draw on a global generator, or change its input
+            seed_globals(seed)
+            samples = samples.copy()
         rng = np.random.Generator(np.random.SFC64(seed))
         snr_db = rng.uniform(link.level.low, link.level.high) if link.level else float("inf")
         try:
-            changed = component(link.spec).apply(samples.copy(), Draw(rng, snr_db, choice))
+            changed = component(link.spec).apply(samples, Draw(rng, snr_db, choice))
         except (Exception, SystemExit) as error:
             raise ComponentFailure(f"{link.spec.name} raised {summary(error)}") from error
         changed = finite_array(changed, 1, link.spec.name)

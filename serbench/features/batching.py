@@ -1,6 +1,7 @@
 """Dividing the extractions that the cache lacks into jobs."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -9,6 +10,7 @@ from serbench.execution.session import Session
 from serbench.features.job import Copy, ExtractJob, Source
 from serbench.planning.augmented import AugmentedCorpus
 from serbench.planning.learners import Extractor
+from serbench.planning.links import Link
 
 # A job is large enough to share decoding and rooms among its copies, and small enough to keep every core busy.
 JOB_CHAINS = 32
@@ -23,7 +25,7 @@ Missing = dict[str, dict[bytes, tuple[AugmentedCorpus, int]]]
 
 def extract_jobs(session: Session, extractor: Extractor, missing: Missing, on_gpu: bool) -> Iterator[ExtractJob]:
     links = {shelf: corpus.links for shelf, wanted in missing.items() for corpus, _ in wanted.values()}
-    shelves = sorted(links, key=lambda shelf: [link.key for link in links[shelf]])  # shared steps come together
+    shelves = _sharing_together(links)
     groups = math.ceil(len(shelves) / JOB_CHAINS)
     spec, inputs = extractor.configured.spec, extractor.identity.inputs
     for group in np.array_split(shelves, groups):
@@ -33,6 +35,13 @@ def extract_jobs(session: Session, extractor: Extractor, missing: Missing, on_gp
         limits = (len(sources), GPU_JOB_SECONDS) if on_gpu else (min(JOB_CLIPS, even_share), JOB_SECONDS)
         for chunk in _chunks(sources, *limits):
             yield ExtractJob(session.store, spec, inputs, extractor.frames, chains, chunk)
+
+
+def _sharing_together(links: dict[str, tuple[Link, ...]]) -> list[str]:
+    """The shelves, with chains that share steps side by side. The most shared come first, so that few are divided."""
+    keys = {shelf: tuple(link.key for link in chain) for shelf, chain in links.items()}
+    uses = Counter(steps[:1] for steps in keys.values())
+    return sorted(keys, key=lambda shelf: (-uses[keys[shelf][:1]], keys[shelf]))
 
 
 def _sources(missing: Missing) -> list[Source]:

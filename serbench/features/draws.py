@@ -48,7 +48,7 @@ class Draws:
             seed = digest(seed, step.augmenter.spec.name, astuple(step.level) if step.level else None)
             identity = self._identity(step.augmenter)
             key = digest(key, seed, identity.key)
-            links.append(Link(step.augmenter.spec, step.level, seed, key, identity.inputs))
+            links.append(Link(step.augmenter.spec, step.level, seed, key, identity.inputs, identity.is_built_in))
         return tuple(links)
 
     def _probed(self, augmenter: Configured[Augmenter]) -> Identity:

@@ -17,3 +17,4 @@ class Link:
     seed: str
     key: str
     inputs: Inputs
+    is_built_in: bool

@@ -1,7 +1,9 @@
 import numpy as np
 from hypothesis import given, strategies as st
 
-from serbench_plugins.features.spectra import BandedMatrix, frames
+from serbench_plugins.features.banded import BandedMatrix
+from serbench_plugins.features.peaks import to_peak
+from serbench_plugins.features.spectra import frames
 from serbench_plugins.features.spectrogram import power_spectrogram
 
 SHAPES = [(400, 160, 512), (724, 160, 768), (36, 10, 36), (20, 40, 64)]
@@ -24,3 +26,9 @@ def test_a_banded_product_is_the_whole_one(block_columns, reach):
     rng = np.random.default_rng(0)
     matrix, rows = np.tril(np.triu(rng.random((30, 11)), -reach), reach), rng.random((4, 30), "f4")
     np.testing.assert_allclose(rows @ BandedMatrix(matrix, block_columns), rows @ matrix, rtol=1e-5)
+
+
+@given(st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False), min_size=1))
+def test_any_samples_are_scaled_to_their_peak(values):
+    samples = np.array(values, np.float32)
+    np.testing.assert_array_equal(to_peak(samples), samples / (np.abs(samples).max() or 1))

@@ -25,9 +25,13 @@ def _gaussian(length: int, rng: np.random.Generator) -> np.ndarray:
     bits = rng.integers(2**64, size=pairs, dtype=np.uint64).view(np.uint32)  # one draw gives two uniform values
     bits >>= 8
     noise = bits.view(np.int32).astype(np.float32)
-    noise *= 2.0**-24
     first, second = noise[:pairs], noise[pairs:]
-    radius, angle = np.sqrt(-2 * np.log(1 - first)), np.float32(2 * np.pi) * second
-    np.multiply(radius, np.cos(angle), out=first)
-    np.multiply(radius, np.sin(angle), out=second)
+    radius, angle = 1 - first * 2.0**-24, second * np.float32(2 * np.pi * 2.0**-24)
+    np.log(radius, out=radius)
+    radius *= -2
+    np.sqrt(radius, out=radius)
+    np.cos(angle, out=first)
+    np.sin(angle, out=second)
+    first *= radius
+    second *= radius
     return noise[:length]

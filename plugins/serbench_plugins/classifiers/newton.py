@@ -9,6 +9,7 @@ import numpy as np
 TOLERANCE = 1e-5  # stop after a step that promises less than this share of the loss
 HESSIAN_ROWS = 20  # per feature
 SAMPLED_STEPS = 12
+START_STRIDE, START_STEPS = 11, 4
 
 
 def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_iter: int) -> tuple[np.ndarray, bool]:
@@ -20,7 +21,8 @@ def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_it
         losses = np.maximum(-margins, 0) + np.log1p(np.exp(-np.minimum(np.abs(margins), 30)))
         return float((costs * losses).sum(dtype=np.float64) + weights @ (penalty * weights) / 2)
 
-    weights, margins = np.zeros(rows.shape[1]), np.zeros(len(rows), np.float32)
+    weights = _start(rows, positive, costs).astype(np.float64)
+    margins = signs * (rows @ weights.astype(np.float32))
     loss = loss_at(weights, margins)
     sampled = True
     for iteration in range(max_iter):
@@ -39,6 +41,14 @@ def fit_binary(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray, max_it
         # A sample that misses the few rows of a rare feature steers badly. From then on, every row counts.
         sampled &= length == 1 and iteration < SAMPLED_STEPS
     return weights.astype(np.float32), False
+
+
+def _start(rows: np.ndarray, positive: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """For a tall set, the first steps are taken on a few of its rows."""
+    if len(rows) < 2 * HESSIAN_ROWS * rows.shape[1]:
+        return np.zeros(rows.shape[1])
+    few = slice(None, None, START_STRIDE)
+    return fit_binary(rows[few].copy(), positive[few], costs[few], START_STEPS)[0]
 
 
 def _hessian(rows: np.ndarray, curvature: np.ndarray, penalty: np.ndarray, sampled: bool) -> np.ndarray:

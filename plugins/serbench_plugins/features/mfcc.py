@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from serbench_plugins.features.spectra import BandedMatrix, cepstral_basis, mel_bank, short_spectra
+from serbench_plugins.features.spectra import cepstral_basis, mel_bank, short_spectra
 
 BANDS = 26
 CEPSTRA = 13
@@ -18,16 +18,16 @@ Spectrum = Literal["magnitude", "power"]
 def cepstra(samples: np.ndarray, spectrum: Spectrum) -> np.ndarray:
     """(frames, 13): c0 to c12, at 100 frames a second."""
     magnitudes = np.abs(short_spectra(samples))
-    return cepstra_of(magnitudes if spectrum == "magnitude" else np.square(magnitudes), spectrum)
+    return cepstra_of((magnitudes if spectrum == "magnitude" else np.square(magnitudes)) @ bank_for(spectrum))
 
 
-def cepstra_of(spectra: np.ndarray, spectrum: Spectrum) -> np.ndarray:
-    return np.log(np.maximum(spectra @ _bank(spectrum), 1)) @ cepstral_basis(BANDS, CEPSTRA)
+def cepstra_of(bands: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(bands, 1)) @ cepstral_basis(BANDS, CEPSTRA)
 
 
 @cache
-def _bank(spectrum: Spectrum) -> BandedMatrix:
-    return BandedMatrix(mel_bank(BANDS) * FULL_SCALE ** (2 if spectrum == "power" else 1), block_columns=16)
+def bank_for(spectrum: Spectrum) -> np.ndarray:
+    return mel_bank(BANDS) * FULL_SCALE ** (2 if spectrum == "power" else 1)
 
 
 def statistic_names(contours: tuple[str, ...]) -> list[str]:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from serbench import RATE
+from serbench_plugins.features.banded import BandedMatrix
 from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
-from serbench_plugins.features.spectra import BandedMatrix
 from serbench_plugins.features.spectrogram import power_spectrogram
 
 HALF_RATE = RATE // 2  # nothing above 4 kHz is used
@@ -83,8 +83,27 @@ def comb_responses(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     matrices = _matrices()
     power = power_spectrogram(_halve_rate(samples), matrices.window, HOP, FFT_SIZE)
     average = _time_average(power) @ matrices.smoothing
-    power *= matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
-    return power @ matrices.comb, power @ matrices.total
+    gains = matrices.speech / np.maximum(average, 1e-12 * average.max() + 1e-30)
+    normalised, totals = _amplified(power.T, np.ascontiguousarray(gains.T), matrices.total)
+    return normalised.T @ matrices.comb, totals
+
+
+@kernel(fastmath=True)
+def _amplified(power: np.ndarray, gains: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(bins, frames) times the gains, of one frame or of each; and each frame's weighted sum of that."""
+    amplified, totals = np.empty(power.shape, np.float32), np.zeros(power.shape[1], np.float32)
+    for row in range(len(power)):
+        if gains.shape[1] == 1:
+            gain = gains[row, 0]
+            for frame in range(len(totals)):
+                amplified[row, frame] = power[row, frame] * gain
+        else:
+            for frame in range(len(totals)):
+                amplified[row, frame] = power[row, frame] * gains[row, frame]
+        weight = weights[row]
+        for frame in range(len(totals)):
+            totals[frame] += weight * amplified[row, frame]
+    return amplified, totals
 
 
 @kernel(fastmath=True)
@@ -103,8 +122,9 @@ def _halve_rate(samples: np.ndarray) -> np.ndarray:
 
 
 def _time_average(power: np.ndarray) -> np.ndarray:
+    """One row for a short utterance, and one for each frame of a long one."""
     if len(power) * HOP < WHOLE_UTTERANCE_S * HALF_RATE:
-        return np.full(len(power), 1 / len(power), np.float32) @ power
+        return np.full((1, len(power)), 1 / len(power), np.float32) @ power
     reach, frame = LOCAL_AVERAGE_S * HALF_RATE // HOP // 2, np.arange(len(power))
     first, last = (frame - reach).clip(min=0), (frame + reach + 1).clip(max=len(power))
     sums = np.vstack([np.zeros(power.shape[1]), power.cumsum(axis=0, dtype=np.float64)])
@@ -167,9 +187,10 @@ def _candidates(responses: np.ndarray, pitches: np.ndarray) -> tuple[np.ndarray,
 def _separate_peaks(response: np.ndarray, peaks: np.ndarray) -> int:
     """Put their places at the start of `peaks`, and return how many there are. Of two close ones, the higher stays."""
     found = 0
-    for place in range(1, len(response) - 1):
-        peaks[found] = place  # and keep it only if it is a peak: a branch would be guessed wrong too often
-        found += (response[place - 1] < response[place]) & (response[place] >= response[place + 1])
+    for place in range(len(response) - 2):
+        below, middle, above = response[place], response[place + 1], response[place + 2]
+        peaks[np.uint32(found)] = place + 1  # kept only if it is a peak: a branch would often be guessed wrong
+        found += (below < middle) & (middle >= above)
     count = min(found, 1)
     for place in peaks[1:found]:
         if place - peaks[count - 1] > CANDIDATE_GAP:

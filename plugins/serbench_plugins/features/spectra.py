@@ -85,24 +85,3 @@ def deltas(contours: np.ndarray) -> np.ndarray:
 def with_ends(contours: np.ndarray, before: int, after: int) -> np.ndarray:
     """With the first and last frame repeated."""
     return contours.take(np.arange(-before, len(contours) + after), axis=0, mode="clip")
-
-
-class BandedMatrix:
-    """A matrix whose columns are zero outside a band of rows. `rows @ it` skips most of those zeros."""
-
-    __array_ufunc__ = None  # so that NumPy leaves the product to `__rmatmul__`
-
-    def __init__(self, matrix: np.ndarray, block_columns: int) -> None:
-        self._width = matrix.shape[1]
-        self._blocks = []
-        for first in range(0, self._width, block_columns):
-            columns = slice(first, first + block_columns)
-            used = np.flatnonzero(matrix[:, columns].any(axis=1))
-            band = slice(used[0], used[-1] + 1)
-            self._blocks.append((band, columns, np.ascontiguousarray(matrix[band, columns], np.float32)))
-
-    def __rmatmul__(self, rows: np.ndarray) -> np.ndarray:
-        product = np.empty((*rows.shape[:-1], self._width), np.float32)
-        for band, columns, block in self._blocks:
-            np.matmul(rows[..., band], block, out=product[..., columns])
-        return product

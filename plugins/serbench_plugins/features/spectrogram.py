@@ -24,11 +24,10 @@ def power_spectrogram(samples: np.ndarray, window: np.ndarray, hop: int, size: i
     The hop and the window's length are even, and `size` is a product of twos and threes.
     """
     count = max(len(samples) - len(window), 0) // hop + 1
-    padded_count = -(-count // BLOCK_FRAMES) * BLOCK_FRAMES
-    by_hop = _by_hop(samples, hop, padded_count + len(window) // hop)
-    power = np.empty((size // 2 + 1, padded_count), np.float32)
+    by_hop = _by_hop(samples, hop, count + BLOCK_FRAMES + len(window) // hop)
+    power = np.empty((size // 2 + 1, count), np.float32)
     _transform(by_hop, window, np.float32(emphasis), *_plan(size), power)
-    return power[:, :count].T
+    return power.T
 
 
 @cache
@@ -145,11 +144,11 @@ def _radix_2(block: np.ndarray, result: np.ndarray, roots: np.ndarray, done: int
 @kernel(fastmath=True)
 def _real_power(block: np.ndarray, roots: np.ndarray, places: np.ndarray, power: np.ndarray, first: int) -> None:
     """A frequency and its mirror image tell the even samples' spectrum from the odd ones'."""
-    points = len(places)
+    points, frames = len(places), min(BLOCK_FRAMES, power.shape[1] - first)
     for low in range(points // 2 + 1):
         own, mirror, root = places[low], places[-low], roots[low]
         of_low, of_high = power[low, first:], power[points - low, first:]
-        for frame in range(BLOCK_FRAMES):
+        for frame in range(frames):
             a, b = _get(block, own, frame), _get(block, mirror, frame).conjugate()
             even, odd = (a + b) * HALF, _times_minus_i(a - b) * HALF * root
             of_low[frame], of_high[frame] = _squared(even + odd), _squared(even - odd)
