@@ -39,3 +39,4 @@ experiments:
     <<: *system
     corpora: [emodb, {cremad: {optional: true}}, {ravdess: {optional: true}}]
     split: leave_one_corpus_out
+    train: [clean]  # as when the settings were chosen. Noisy copies of every corpus would take six times as long

@@ -1,5 +1,6 @@
 # The robustness paper's trial with a pretrained encoder, trained on one copy per scenario at a random SNR.
-# Training and test draw on separate recordings of noise. Needs the `pretrained` extra. See docs/pretrained.md.
+# Training and test draw on separate recordings of noise. Needs the `pretrained` extra.
+# Its second experiment shows what such training does not carry over to. For a model to use, see best.yaml.
 data: ../data
 
 conditions:

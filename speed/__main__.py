@@ -5,10 +5,12 @@ import tempfile
 from pathlib import Path
 
 from speed.cases import HEADINGS, Bench, command_cases, component_cases
+from speed.runs import run_cases
 from speed.studies import STUDIES
 
 KINDS = {"features": "feature set", "augmenters": "augmenter", "classifiers": "classifier"}
-PARTS = ["commands", *KINDS, *STUDIES]
+OTHER_CASES = {"commands": command_cases, "runs": run_cases}
+PARTS = [*OTHER_CASES, *KINDS, *STUDIES]
 
 
 def main() -> None:
@@ -28,7 +30,7 @@ def main() -> None:
                 print(f"\n{part}: {STUDIES[part](bench, arguments.data.absolute())}", flush=True)
                 continue
             print(f"\n| {' | '.join([part, *HEADINGS[1:]])} |\n|---|{'--:|' * (len(HEADINGS) - 1)}")
-            for case in component_cases(bench, KINDS[part]) if part in KINDS else command_cases(bench):
+            for case in component_cases(bench, KINDS[part]) if part in KINDS else OTHER_CASES[part](bench):
                 if arguments.only in (None, case.name):
                     print(f"| {' | '.join(bench.row(case))} |", flush=True)
 

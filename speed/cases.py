@@ -46,6 +46,7 @@ class Bench:
         inputs.sounds(self.data)
 
     def new_path(self, suffix: str = "") -> Path:
+        (self.folder / "scratch").mkdir(exist_ok=True)
         return self.folder / "scratch" / f"{next(self._numbers)}{suffix}"
 
     def benchmark(self, conditions: dict[str, Any] | None = None, **lists: Any) -> Path:
@@ -64,7 +65,6 @@ class Bench:
 
     def row(self, case: Case) -> list[str]:
         """Cold is with an empty cache, and warm is the same call again."""
-        (self.folder / "scratch").mkdir(exist_ok=True)
         cache = self.new_path()
         cold, warm = (measure(*SERBENCH, *self._command_line(case), cache=cache) for _ in range(2))
         cache = self.new_path()
@@ -95,10 +95,7 @@ def component_cases(bench: Bench, kind: str) -> Iterator[Case]:
         if not find_spec(EXTRAS.get(name, "serbench")):
             continue
         for clips in (SLOW_SIZES if name == "pretrained" else SIZES).values():
-            corpus, folder = (
-                inputs.corpus(bench.data, clips, 10 if clips >= 100 else 6),
-                bench.data / f"synthetic{clips}",
-            )
+            corpus, folder = inputs.corpus(bench.data, clips), bench.data / f"synthetic{clips}"
             component = {name: OPTIONS.get(name, {})}
             if kind == "feature set":
                 options = {"data": bench.data, "out": f"{OUT}.parquet"}
@@ -122,7 +119,7 @@ def command_cases(bench: Bench) -> Iterator[Case]:
     yield Case("plugin new", None, "plugin new", [f"{OUT}/mine"], function="new_plugin")
     yield Case("plugin check", None, "plugin check", ["mfcc_d_a"], function="check_plugins")
     for clips in SIZES.values():
-        corpus = inputs.corpus(bench.data, clips, 10 if clips >= 100 else 6)
+        corpus = inputs.corpus(bench.data, clips)
         file = bench.benchmark(corpora=[corpus], features=["mfcc_d_a"], classifiers=["lr", "svm"])
         run, model = bench.folder / f"run{clips}", bench.folder / f"model{clips}"
         serbench.train(

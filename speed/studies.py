@@ -1,16 +1,20 @@
 """Whole studies: against the plain script, on one worker and two, and at scale. Each gives a sentence."""
 
+import json
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from serbench_plugins.neural import has_bfloat16
 from speed import inputs
 from speed.cases import Bench
 from speed.measure import PLAIN, SERBENCH, Measurement, measure
 
 FEATURES, CLASSIFIERS = ["mfcc_d_a", "mfcc_pitch", "ec2010"], ["lr", "svm", "gmm", "ir"]
 CORPORA = ["emodb", "cremad", "ravdess"]
+ENCODERS = ["openai/whisper-base", "facebook/wav2vec2-base-960h"]
 STAGE_3 = Path(__file__).parents[1] / "recipes" / "robustness-stage3.yaml"
 
 
@@ -50,4 +54,17 @@ def memory(bench: Bench, data: Path) -> str:
     return f"stage 3 on 7,442 clips took {found.seconds:.0f} s and {found.megabytes / 1000:.2f} GB in all its processes"
 
 
-STUDIES = {study.__name__: study for study in (grid, workers, tenfold, memory)}
+def encoders(bench: Bench, data: Path) -> str:
+    """Each precision that this machine has, and a run over every layer."""
+    corpus, found = inputs.corpus(bench.data, 200), {}
+    for model, precision in product(ENCODERS, ("float32", "bfloat16") if has_bfloat16() else ("float32",)):
+        features = json.dumps({"pretrained": {"model": model, "precision": precision}})
+        command = ("extract", json.dumps(corpus), features, "--data", bench.data, "--out", bench.new_path(".parquet"))
+        found[f"{model} in {precision}"] = measure(*SERBENCH, *command, cache=bench.new_path()).seconds
+    layers = {"pretrained": {"model": ENCODERS[0], "layers": {"grid": list(range(7))}}}
+    file = bench.benchmark(corpora=[corpus], features=[layers], classifiers=["lr"])
+    found["a run over the first's seven layers"] = _cold(bench, file).seconds
+    return "on 200 clips, " + "; ".join(f"{name} took {seconds:.1f} s" for name, seconds in found.items())
+
+
+STUDIES = {study.__name__: study for study in (grid, workers, tenfold, memory, encoders)}

@@ -82,7 +82,8 @@ def test_the_first_study_works_as_written(tmp_path):
     (tmp_path / "data" / "calls.csv").write_text("\n".join(rows))
     write_emodb(tmp_path / "data" / "emodb")
     shutil.copytree(tmp_path / "data" / "calls", tmp_path / "new_calls")
-    (tmp_path / "study.yaml").write_text(blocks(page, "yaml")[0])
+    for name, source in zip(["baselines.yaml", "study.yaml"], blocks(page, "yaml"), strict=True):
+        (tmp_path / name).write_text(source)
     (plugin,) = blocks(page, "python")
     (tmp_path / "my_models.py").write_text(plugin)
     commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
@@ -91,6 +92,8 @@ def test_the_first_study_works_as_written(tmp_path):
         done = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert (program, done.exit_code) == ("serbench", 0), done.stderr
     assert len((tmp_path / "labels.csv").read_text().splitlines()) == 37
+    (table,) = re.findall(r"input\{(.*)\}", blocks(page, "latex")[0])
+    assert all(name in (tmp_path / table).read_text("utf-8") for name in ("Ours", "MFCC", "calls", "emodb"))
 
 
 def test_the_pytorch_page_goes_from_a_module_to_a_saved_model_in_under_30_lines(study):

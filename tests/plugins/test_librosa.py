@@ -1,20 +1,27 @@
-import librosa
 import numpy as np
-import pandas as pd
+import pytest
+from librosa import feature
 
 from serbench_plugins.features.tutorial import Librosa
-from support import sentence
+from support import sentence, tone
+
+CLIPS = {"speech": sentence(0, 0), "with silence": np.pad(sentence(1, 0), 5000), "short": tone(seconds=0.13)}
 
 
-def test_the_shared_spectrogram_gives_what_librosas_own_calls_do():
-    samples, features = sentence(0, 0), Librosa()
-    ours, given = pd.Series(features.extract(samples), features.column_names()), {"y": samples, "sr": 16_000}
-    expected = {
-        "mfcc": librosa.feature.mfcc(n_mfcc=40, **given),
-        "chroma": librosa.feature.chroma_stft(tuning=0, **given),
-        "mel": librosa.feature.melspectrogram(**given),
-        "contrast": librosa.feature.spectral_contrast(**given),
-        "bandwidth": librosa.feature.spectral_bandwidth(**given),
-    }
-    for name, contours in expected.items():
-        np.testing.assert_allclose(ours.filter(like=name), contours.mean(axis=1), rtol=1e-3, atol=1e-4)
+@pytest.mark.parametrize("samples", CLIPS.values(), ids=CLIPS)
+def test_every_value_is_what_librosas_own_calls_give(samples):
+    given = {"y": samples, "sr": 16_000}
+    chroma = feature.chroma_stft(tuning=0, **given)
+    contours = [
+        feature.mfcc(n_mfcc=40, **given),
+        chroma,
+        feature.melspectrogram(**given),
+        feature.spectral_contrast(**given),
+        feature.tonnetz(chroma=chroma),
+        feature.zero_crossing_rate(samples),
+        feature.rms(y=samples),
+        feature.spectral_centroid(**given),
+        feature.spectral_bandwidth(**given),
+        feature.spectral_rolloff(**given),
+    ]
+    np.testing.assert_allclose(Librosa().extract(samples), np.vstack(contours).mean(axis=1), rtol=1e-3, atol=1e-4)

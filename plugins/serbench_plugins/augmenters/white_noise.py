@@ -22,7 +22,7 @@ class WhiteNoise(serbench.Augmenter):
 def _gaussian(length: int, rng: np.random.Generator) -> np.ndarray:
     """By Box and Muller's transform, which vectorises and so takes under half the time of `rng.standard_normal`."""
     pairs = -(-length // 2)
-    bits = rng.integers(2**64, size=pairs, dtype=np.uint64).view(np.uint32)  # one draw gives two uniform values
+    bits = rng.bit_generator.random_raw(pairs).view(np.uint32)  # each draw of 64 bits gives two uniform values
     bits >>= 8
     noise = bits.view(np.int32).astype(np.float32)
     first, second = noise[:pairs], noise[pairs:]

@@ -1,4 +1,4 @@
-"""Frames, mel bands, cepstra and deltas, as HTK defines them. Arrays are float32, with time along the first axis."""
+"""Frames, mel bands, cepstra and deltas, mostly as HTK has them. Arrays are float32, with time along the first axis."""
 
 from functools import cache
 
@@ -66,6 +66,17 @@ def mel_bank(bands: int, low_hz: float = 0, high_hz: float = RATE / 2) -> np.nda
 
 def _mel(hz: float | np.ndarray) -> np.ndarray:
     return 1127 * np.log1p(np.asarray(hz) / 700)
+
+
+def slaney_bank(bands: int, fft_size: int) -> np.ndarray:
+    """(bins, bands) triangles of equal area. Slaney's mel is linear up to 15 at 1 kHz, and logarithmic above."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, bands + 2)
+    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
+    low, centre, high = edges[:-2], edges[1:-1], edges[2:]
+    hz = np.fft.rfftfreq(fft_size, 1 / RATE)[:, None]
+    triangles = np.minimum((hz - low) / (centre - low), (high - hz) / (high - centre)).clip(min=0)
+    return triangles * 2 / (high - low)
 
 
 @cache

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from serbench import RATE
 from serbench_plugins import hub
 from serbench_plugins.features.pretrained.encoders import Encoder
 from serbench_plugins.features.pretrained.products import Convolution
 from serbench_plugins.features.pretrained.weights import Weights
+from serbench_plugins.features.spectra import slaney_bank
 from serbench_plugins.neural.layers import Layer
 
 
@@ -53,7 +53,7 @@ class LogMel(nn.Module):
         super().__init__()
         self._hop = hop_length
         self.window = nn.Buffer(torch.hann_window(n_fft))
-        self.bank = nn.Buffer(torch.from_numpy(_slaney_bank(feature_size, n_fft)).float())
+        self.bank = nn.Buffer(torch.from_numpy(slaney_bank(feature_size, n_fft)).float())
 
     def forward(self, samples: np.ndarray) -> Tensor:
         """(frames, bands), over a range of 80 dB."""
@@ -61,14 +61,3 @@ class LogMel(nn.Module):
         spectra = torch.stft(sound, len(self.window), self._hop, window=self.window, return_complex=True).T[:-1]
         bels = ((spectra.real.square() + spectra.imag.square()) @ self.bank).clamp(min=1e-10).log10()
         return (bels.clamp(min=bels.max() - 8) + 4) / 4
-
-
-def _slaney_bank(bands: int, fft_size: int) -> np.ndarray:
-    """(bins, bands) triangles of equal area. Slaney's mel is linear up to 15 at 1 kHz, and logarithmic above."""
-    step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, bands + 2)
-    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
-    low, centre, high = edges[:-2], edges[1:-1], edges[2:]
-    hz = np.fft.rfftfreq(fft_size, 1 / RATE)[:, None]
-    triangles = np.minimum((hz - low) / (centre - low), (high - hz) / (high - centre)).clip(min=0)
-    return triangles * 2 / (high - low)
