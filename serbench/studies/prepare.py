@@ -33,7 +33,7 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
     """Raises `InputError` with every problem found so far, those of the benchmark file included."""
     for problem in session.registry.plugins.installed_problems:
         session.notices.note(problem)
-    # Before any audio is read, the cells that there must at least be; then those that there are.
+    # The cells that there must at least be: before any audio is read, and before folds are drawn. Then those there are.
     _check_size(session, sum(each.cells_per_corpus * len(each.split) for each in benchmark.experiments))
     datasets = Datasets(session)
     validations: list[CrossValidation] = []
@@ -42,6 +42,8 @@ def prepare_plan(session: Session, benchmark: Benchmark, rejected: Rejected | No
         found = list(_datasets(session, datasets, experiment, experiment.corpora))
         if not found and all(corpus.component.optional for corpus in experiment.corpora):
             continue  # it is skipped whole, and may lack what else it needs
+        least_pairs = sum(1 if split.component.across_corpora else len(found) for split in experiment.split)
+        _check_size(session, sum(each.cell_count for each in validations) + least_pairs * experiment.cells_per_corpus)
         can_run = _components_can_run(session, experiment)
         extra = list(_datasets(session, datasets, experiment, experiment.also_train_on))
         drawn = list(_validations(session, experiment, found, extra, benchmark.seeds, rejected or {}))
