@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -57,6 +57,11 @@ class Component(BaseModel):
 
     example: ClassVar[Mapping[str, Any]] = {}
     """Options for `serbench plugin check`. Its data folder has `sounds/`, `folds.csv` and `predictions.csv`."""
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        """Its options. pydantic would add whatever a `cached_property` has loaded."""
+        known = type(self).model_fields.keys() | (self.model_extra or {}).keys()
+        return ((name, value) for name, value in super().__iter__() if name in known)
 
     def check(self) -> None:
         """Raise `InputError` if this cannot run here. Called before any work; by default, its paths must exist."""

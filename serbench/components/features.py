@@ -38,6 +38,10 @@ class FeatureSet(Component):
         """
         return None
 
+    def extract_frames_and_whole(self, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Opt in, where one pass gives both: its frames, and the vector of the feature set that it is selected from."""
+        raise NotImplementedError
+
     def column_names(self) -> Sequence[str] | None:
         """Opt in: a name for each value of the vector."""
         return None

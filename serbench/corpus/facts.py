@@ -33,6 +33,16 @@ class Facts(NamedTuple):
 
 
 def clip_facts(span: Span) -> Facts:
+    facts, samples = _decoded(span)
+    return facts._replace(sketch=Sketch.of(samples).as_text())
+
+
+def lone_clip_facts(span: Span) -> Facts:
+    """For a recording outside any corpus, whose copies do not matter."""
+    return _decoded(span)[0]
+
+
+def _decoded(span: Span) -> tuple[Facts, np.ndarray]:
     decoded = decode(Path(span.file), span.start, span.end).only(span.channel)
     if span.end is not None and len(decoded.channels) / decoded.rate < span.end - span.start - END_SLACK_SECONDS:
         raise AudioError(f"runs past the end of the file at {duration(Path(span.file)):.2f} s; times are in seconds")
@@ -40,10 +50,9 @@ def clip_facts(span: Span) -> Facts:
     # One sample at full scale is only a normalised peak. Three in a row are a flattened one.
     full = np.abs(decoded.channels) >= FULL_SCALE
     clipped = bool((full[2:] & full[1:-1] & full[:-2]).any())
-    sketch = Sketch.of(samples).as_text()
     rms_db = round(10 * float(np.log10(np.square(samples, dtype=float).mean())), 2)
     seconds, channels = len(samples) / RATE, decoded.channels.shape[1]
-    return Facts(digest(samples), seconds, "", decoded.rate, channels, clipped, rms_db, sketch)
+    return Facts(digest(samples), seconds, "", decoded.rate, channels, clipped, rms_db), samples
 
 
 def pause_facts(span: Span) -> Facts:

@@ -12,7 +12,7 @@ from serbench.audio.samples import ALL_SILENCE, TOO_LONG, AudioError
 from serbench.audio.spans import Span
 from serbench.components.corpus import About
 from serbench.corpus.checks import check_audio
-from serbench.corpus.facts import Facts, clip_facts
+from serbench.corpus.facts import Facts, lone_clip_facts
 from serbench.corpus.files import find_audio
 from serbench.corpus.manifest import Manifest
 from serbench.execution.session import Session
@@ -48,7 +48,7 @@ def unlabelled_files(session: Session, paths: Sequence[Path], cut: Cut | None = 
 
 def _checked(session: Session, files: list[Path], cut: Cut | None) -> dict[Path, dict[Span, Facts]]:
     def check(spans: list[Span]) -> dict[Span, Facts]:
-        return dict(zip(spans, check_audio(session, clip_facts, "audio", Path.cwd(), spans), strict=True))
+        return dict(zip(spans, check_audio(session, lone_clip_facts, "audio", Path.cwd(), spans), strict=True))
 
     wholes = {file: Span(str(file.absolute())) for file in files}
     facts = check(list(wholes.values()))

@@ -9,11 +9,13 @@ import pandas as pd
 from serbench.benchmark.chains import Chain, Condition
 from serbench.components.augmenter import Role
 from serbench.corpus.unlabelled import unlabelled_files
-from serbench.errors import InputError, RunError, blaming
+from serbench.errors import InputError, RunError, blaming, count
 from serbench.execution.executor import Crash
 from serbench.execution.session import Session
 from serbench.features.draws import Draws
-from serbench.features.write_job import WriteJob
+from serbench.features.write_job import WriteJob, Writing
+
+JOB_RECORDINGS = 16
 
 
 def write_copies(
@@ -28,17 +30,20 @@ def write_copies(
     session.problems.refuse_if_any()
 
     draws = Draws(session, seed)
-    jobs = [WriteJob(span, audio, {}) for span, audio in zip(manifest.spans, manifest.clips["audio"], strict=True)]
-    rows = []
+    writings = [Writing(span, audio.decode(), {}) for span, audio in zip(manifest.spans, manifest.audio, strict=True)]
+    rows, names = [], set()
     for label, snr_db, chain, ending in _endings(conditions):
         draws.draw([manifest], [(chain, role)])
         copies = draws.drawn[manifest, chain, role]
-        for job, stem, choices in zip(jobs, manifest.clips["utterance"], copies.choices, strict=True):
+        for writing, stem, choices in zip(writings, manifest.clips["utterance"], copies.choices, strict=True):
             file = out / f"{stem}_{ending}.wav"
-            job.files[file] = (copies.links, choices)
-            rows.append({"source": Path(job.span.file), "condition": label, "snr_db": snr_db, "file": file})
+            writing.files[file] = (copies.links, choices)
+            rows.append({"source": Path(writing.span.file), "condition": label, "snr_db": snr_db, "file": file})
             if file.exists():
                 session.problems.add(f"{file} exists. Remove it, or name another folder with --out.")
+            elif file.name.casefold() in names:
+                session.problems.add(f"two copies would both be {file}. Rename a recording or a condition.")
+            names.add(file.name.casefold())
     session.problems.refuse_if_any()
     try:
         out.mkdir(parents=True, exist_ok=True)
@@ -46,8 +51,13 @@ def write_copies(
         raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
 
     reasons: list[str] = []
+    size = min(JOB_RECORDINGS, -(-len(writings) // session.executor.worker_count))
+    jobs = (WriteJob(writings[start : start + size]) for start in range(0, len(writings), size))
     for job, result in session.executor.run("Augmenting", jobs):
-        reasons += [f"an augmenter {result.reason} on {job.span.file}"] if isinstance(result, Crash) else result
+        if isinstance(result, Crash):
+            batch = count(len(job.writings), "recording")
+            result = [f"an augmenter {result.reason} in a batch of {batch} from {job.writings[0].span.file}"]
+        reasons += result
     if reasons:
         raise RunError("\n".join(dict.fromkeys(reasons)))
     return pd.DataFrame(rows)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from serbench.execution.session import Session
-from serbench.features.job import Copy, ExtractJob, Source
+from serbench.features.job import Copy, ExtractJob, Source, Whole
 from serbench.planning.augmented import AugmentedCorpus
 from serbench.planning.learners import Extractor
 from serbench.planning.links import Link
@@ -28,13 +28,14 @@ def extract_jobs(session: Session, extractor: Extractor, missing: Missing, on_gp
     shelves = _sharing_together(links)
     groups = math.ceil(len(shelves) / JOB_CHAINS)
     spec, inputs = extractor.configured.spec, extractor.identity.inputs
+    whole = Whole(extractor.whole.key, extractor.whole.identity.inputs) if extractor.whole else None
     for group in np.array_split(shelves, groups):
         chains = {shelf: links[shelf] for shelf in group.tolist()}
         sources = _sources({shelf: missing[shelf] for shelf in chains})
         even_share = math.ceil(len(sources) * groups / (JOBS_PER_WORKER * session.executor.worker_count))
         limits = (len(sources), GPU_JOB_SECONDS) if on_gpu else (min(JOB_CLIPS, even_share), JOB_SECONDS)
         for chunk in _chunks(sources, *limits):
-            yield ExtractJob(session.store, spec, inputs, extractor.frames, chains, chunk)
+            yield ExtractJob(session.store, spec, inputs, extractor.frames, chains, chunk, whole)
 
 
 def _sharing_together(links: dict[str, tuple[Link, ...]]) -> list[str]:

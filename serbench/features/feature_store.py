@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -15,7 +16,7 @@ from serbench.execution.session import Session
 from serbench.features.audio import AudioTable
 from serbench.features.batching import Missing, extract_jobs
 from serbench.features.job import Rejection, result_name
-from serbench.features.packs import Location, Slot, index_shelf
+from serbench.features.packs import Location, Slot, index_shelf, shelf_name
 from serbench.features.reading import FeatureTable
 from serbench.planning.augmented import AugmentedCorpus, CorpusRows
 from serbench.planning.learners import Extractor, Feed
@@ -60,17 +61,31 @@ class FeatureStore:
         }
 
     def extract(self) -> None:
-        for extractor, shelves in self._missing().items():
-            with blaming(extractor.configured.spec.name):
-                alone = extractor.configured.component.uses_gpu()
-            jobs = extract_jobs(self._session, extractor, shelves, alone)
-            for job, result in self._session.executor.run(extractor.activity, jobs, alone):
-                if isinstance(result, Crash):
-                    suspects = f"{job.spec.name} or an augmenter"
-                    result = job.failed(f"{suspects} {result.reason} in a batch of {count(len(job.sources), 'clip')}")
-                for shelf, entries in result.items():
-                    self._shelves[shelf].update(entries)
+        """Frames come first, since their pass may give vectors too."""
+        missing = self._missing()
+        for extractor in sorted(missing, key=lambda extractor: not extractor.frames):
+            if shelves := self._still(missing[extractor]):
+                is_whole_wanted = extractor.whole and self._still(missing.get(extractor.whole, {}))
+                self._run(extractor if is_whole_wanted else replace(extractor, whole=None), shelves)
         self._locate()
+
+    def _still(self, missing: Missing) -> Missing:
+        lacking = {
+            shelf: {key: row for key, row in wanted.items() if key not in self._shelves[shelf]}
+            for shelf, wanted in missing.items()
+        }
+        return {shelf: wanted for shelf, wanted in lacking.items() if wanted}
+
+    def _run(self, extractor: Extractor, missing: Missing) -> None:
+        with blaming(extractor.configured.spec.name):
+            alone = extractor.configured.component.uses_gpu()
+        jobs = extract_jobs(self._session, extractor, missing, alone)
+        for job, result in self._session.executor.run(extractor.activity, jobs, alone):
+            if isinstance(result, Crash):
+                suspects = f"{job.spec.name} or an augmenter"
+                result = job.failed(f"{suspects} {result.reason} in a batch of {count(len(job.sources), 'clip')}")
+            for shelf in result.keys() & self._shelves.keys():
+                self._shelves[shelf].update(result[shelf])
 
     def note_warnings(self) -> None:
         """Those that were given when the needed features were extracted, now or in an earlier run."""
@@ -134,7 +149,7 @@ class FeatureStore:
         """Each table's shelf, and the keys of its needed rows."""
         for (extractor, corpus), needed in self._needed.items():
             keys = dict(zip(np.flatnonzero(needed).tolist(), corpus.keys[needed].tolist(), strict=True))
-            yield extractor, corpus, f"features/{extractor.stored.key}/{corpus.chain_key}", keys
+            yield extractor, corpus, shelf_name(extractor.stored.key, corpus.chain_key), keys
 
     def _missing(self) -> dict[Extractor, Missing]:
         missing: dict[Extractor, Missing] = defaultdict(lambda: defaultdict(dict))

@@ -20,7 +20,7 @@ from serbench.execution.cache.store import Store
 from serbench.execution.cache.warnings import Warned, catching_warnings
 from serbench.execution.instances import component
 from serbench.features.augmenting import CHANGED, ComponentFailure, Copier, finite_array
-from serbench.features.packs import Slot, write_packs
+from serbench.features.packs import Slot, chain_of, shelf_name, write_packs
 from serbench.planning.links import Link
 from serbench.tasks.values import BadPrediction
 
@@ -43,7 +43,7 @@ class Copy(NamedTuple):
 
 def result_name(shelf: str, key: bytes) -> str:
     """What a warning is about: the copy of this key on this shelf."""
-    return f"{shelf.rpartition('/')[2]}/{key.decode()}"
+    return f"{chain_of(shelf)}/{key.decode()}"
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,13 @@ class Source:
     audio: str
     seconds: float
     copies: list[Copy] = field(default_factory=list)
+
+
+class Whole(NamedTuple):
+    """The extractor whose vectors a pass for frames gives too."""
+
+    key: str
+    inputs: Inputs
 
 
 class Rejection(str):
@@ -72,6 +79,7 @@ class ExtractJob:
     frames: bool
     chains: dict[str, tuple[Link, ...]]
     sources: list[Source]
+    whole: Whole | None
     made: list[tuple[Copy, np.ndarray | str]] | None = None
 
     @property
@@ -102,7 +110,7 @@ class ExtractJob:
         load_generators(self.inputs.libraries)
         with catching_warnings() as warned:
             for batch in _batches(self._copies(warned) if self.made is None else self.made, extracted):
-                for (copy, _), result in zip(batch, self._extract(batch, warned), strict=True):
+                for copy, result in self._extract(batch, warned):
                     if isinstance(result, str):
                         extracted[copy.shelf][copy.key] = result
                     else:
@@ -116,7 +124,7 @@ class ExtractJob:
 
     def _store(self, arrays: dict[str, dict[bytes, np.ndarray]], warned: Warned, extracted: Extracted) -> None:
         """Move the arrays to the cache."""
-        self._save_context(warned, {self.inputs, *self._augmenters})
+        self._save_context(warned, {self.inputs, *self._augmenters, self.whole.inputs if self.whole else self.inputs})
         for shelf, features in arrays.items():
             extracted[shelf].update(write_packs(self.store, shelf, features))
         arrays.clear()
@@ -139,28 +147,35 @@ class ExtractJob:
                 warned.attribute(", then ".join(link.spec.name for link in links), [copy.result])
                 yield copy, made
 
-    def _extract(self, batch: list[tuple[Copy, np.ndarray]], warned: Warned) -> list[np.ndarray | str]:
-        """An array or a reason for each clip. A batch that raises is retried singly, to name the clip."""
-        name = self.spec.name
-        clips, seeds = [samples for _, samples in batch], [seed_from(copy.key) for copy, _ in batch]
+    def _extract(self, batch: list[tuple[Copy, np.ndarray]], warned: Warned) -> list[tuple[Copy, np.ndarray | str]]:
+        """An array or a reason for each copy. A batch that raises is retried singly, to name the clip."""
+        name, copies = self.spec.name, [copy for copy, _ in batch]
+        clips, seeds = [samples for _, samples in batch], [seed_from(copy.key) for copy in copies]
         try:
-            results = extract_clips(component(self.spec), clips, seeds, self.frames)
+            results = extract_clips(component(self.spec), clips, seeds, self.frames, self.whole is not None)
         except (Exception, SystemExit) as error:
             if len(batch) == 1:
                 reason = error.reason if isinstance(error, BadPrediction) else f"raised {summary(error)}"
-                return [Rejection(f"{name} {reason}")]
+                return [(copies[0], Rejection(f"{name} {reason}"))]
             return [result for item in batch for result in self._extract([item], warned)]
         finally:
-            warned.attribute(name, (copy.result for copy, _ in batch))
+            warned.attribute(name, (copy.result for copy in copies))
         if len(results) != len(batch):
-            return [f"{name} returned {len(results)} vectors for a batch of {len(batch)}"] * len(batch)
-        checked: list[np.ndarray | str] = []
-        for result in results:
-            try:
-                checked.append(np.atleast_2d(finite_array(result, 2 if self.frames else 1, name)))
-            except ComponentFailure as failure:
-                checked.append(Rejection(failure))
+            return [(copy, f"{name} returned {len(results)} vectors for a batch of {len(batch)}") for copy in copies]
+        checked = []
+        for copy, result in zip(copies, results, strict=True):
+            if self.whole:
+                result, vector = result
+                as_whole = copy._replace(shelf=shelf_name(self.whole.key, chain_of(copy.shelf)))
+                checked.append((as_whole, self._checked(vector, dimensions=1)))
+            checked.append((copy, self._checked(result, dimensions=2 if self.frames else 1)))
         return checked
+
+    def _checked(self, result: Any, dimensions: int) -> np.ndarray | str:
+        try:
+            return np.atleast_2d(finite_array(result, dimensions, self.spec.name))
+        except ComponentFailure as failure:
+            return Rejection(failure)
 
 
 def _batches(
@@ -181,15 +196,23 @@ def _batches(
 
 
 def extract_clips(
-    feature_set: FeatureSet, clips: Sequence[np.ndarray], seeds: Sequence[int], frames: bool
+    feature_set: FeatureSet, clips: Sequence[np.ndarray], seeds: Sequence[int], frames: bool, with_whole: bool = False
 ) -> list[Any]:
     """Whatever the feature set returns for each clip."""
     if not frames and defines(feature_set, "extract_batch"):
         return list(feature_set.extract_batch([samples.copy() for samples in clips]))
     extract = feature_set.extract_frames if frames else feature_set.extract
-    results = []
+    results: list[Any] = []
     for samples, seed in zip(clips, seeds, strict=True):
         seed_globals(seed)
-        result = extract(samples.copy())
-        results.append(result.copy() if isinstance(result, np.ndarray) else result)  # it may be a reused buffer
+        if with_whole:
+            its_frames, vector = feature_set.extract_frames_and_whole(samples.copy())
+            results.append((_own(its_frames), _own(vector)))
+        else:
+            results.append(_own(extract(samples.copy())))
     return results
+
+
+def _own(result: Any) -> Any:
+    """An array may be a buffer that its feature set uses again."""
+    return result.copy() if isinstance(result, np.ndarray) else result

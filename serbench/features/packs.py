@@ -15,6 +15,15 @@ from serbench.execution.cache.digests import KEY, digest
 from serbench.execution.cache.store import Mapped, Store
 
 
+def shelf_name(extractor: str, chain: str) -> str:
+    """By their keys."""
+    return f"features/{extractor}/{chain}"
+
+
+def chain_of(shelf: str) -> str:
+    return shelf.rpartition("/")[2]
+
+
 class Slot(NamedTuple):
     """Where one clip's features are, and how many values a vector or frame has."""
 

@@ -1,6 +1,7 @@
 """The probes of feature sets and augmenters: six synthetic clips."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -52,9 +53,11 @@ def ask_augmenter(augmenter: Augmenter, snr_db: Sequence[float], choices: Sequen
 
 def extractor_of(session: Session, features: Configured[FeatureSet], frames: bool = False) -> Extractor:
     extractor = Extractor.of(session.identities.of(features, ask_feature_set), frames)
-    if frames or not (wider := session.identities.part(features, "whole")):
+    if not (wider := session.identities.part(features, "whole")):
         return extractor
     whole = Extractor.of(session.identities.of(wider, ask_feature_set))
+    if frames:
+        return replace(extractor, whole=whole) if defines(features.component, "extract_frames_and_whole") else extractor
     with blaming(features.spec.name):
         columns = selected_columns(features.component)
     return Extractor(digest(extractor.key, whole.key, columns), extractor.identity, frames, whole, columns)

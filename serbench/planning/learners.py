@@ -17,7 +17,10 @@ from serbench.tasks.stored import Predicted
 
 @dataclass(frozen=True)
 class Extractor:
-    """A feature set, asked for its vectors or for its frames. Vectors may be the `columns` of a `whole`."""
+    """A feature set, asked for its vectors or for its frames.
+
+    Vectors may be the `columns` of a `whole`. The pass that gives frames may give the vectors of a `whole` too.
+    """
 
     key: str
     identity: Identity = field(compare=False)
@@ -36,7 +39,7 @@ class Extractor:
     @property
     def stored(self) -> "Extractor":
         """What is run and cached for it."""
-        return self.whole or self
+        return self.whole if self.whole and not self.frames else self
 
     @property
     def activity(self) -> str:

@@ -1,4 +1,5 @@
 import re
+from functools import cached_property
 
 import pytest
 
@@ -219,3 +220,16 @@ def test_feature_sets_that_select_from_one_share_its_extractions(study):
     table = serbench.extract("emodb", {"start": {"positions": [5, 1]}}, plugins=["mine.py"])
     assert table.loc["08a01Ta"].tolist() == serbench.read_audio(study.emodb / "08a01Ta.wav")[[5, 1]].tolist()
     assert "a list of positions" in str(study.write(features=[{"start": {"positions": [-1]}}]).refusal())
+
+
+def test_what_a_component_has_loaded_is_no_option():
+    class Loading(serbench.FeatureSet):
+        size: int = 3
+
+        @cached_property
+        def network(self):
+            return object()
+
+    component = Loading()
+    assert component.network
+    assert component.cache_identity() == dict(component) == {"size": 3}

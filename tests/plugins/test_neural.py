@@ -145,6 +145,19 @@ def test_one_pass_serves_every_layer_and_pooling(study):
     np.testing.assert_allclose(row, alone.extract(serbench.read_audio(study.emodb / "08a01Ta.wav")), atol=1e-5)
 
 
+def test_the_pass_for_frames_gives_the_vectors_too(study, monkeypatch):
+    from serbench.features import feature_store
+
+    saved(study.data / "tiny")
+    asked, jobs_of = [], feature_store.extract_jobs
+    monkeypatch.setattr(feature_store, "extract_jobs", lambda *given: asked.append(given[1].frames) or jobs_of(*given))
+    features = {"pretrained": {"model": "tiny", "layers": 1, "pooling": "mean_std", "level": "peak"}}
+    assert study.write(features=[features], classifiers=[{"attentive": {"epochs": 1}}]).run().ok
+    from_frames = serbench.extract("emodb", features)
+    assert asked == [True]
+    pd.testing.assert_frame_equal(from_frames, serbench.extract("emodb", features, cache="fresh"), check_exact=True)
+
+
 def test_attention_finds_the_one_frame_that_tells_where_a_mean_cannot():
     rng = np.random.default_rng(0)
     labels, frames = np.arange(600) % 2, rng.standard_normal((600, 60, 4), "f4")

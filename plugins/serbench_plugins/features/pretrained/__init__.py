@@ -102,11 +102,15 @@ class Pretrained(serbench.FeatureSet):
         return self.extract_batch([samples])[0]
 
     def extract_batch(self, clips: Sequence[np.ndarray]) -> list[np.ndarray]:
-        by_clip = self.encoder.statistics([self._levelled(samples) for samples in clips], max(self._chosen))
-        return [self._selected(statistics) for statistics in by_clip]
+        encoded = self.encoder.encoded([self._levelled(samples) for samples in clips], max(self._chosen))
+        return [self._selected(statistics) for statistics in encoded.statistics]
 
     def extract_frames(self, samples: np.ndarray) -> np.ndarray:
-        return self.encoder.frames(self._levelled(samples), self._chosen)
+        return self.encoder.encoded([self._levelled(samples)], max(self._chosen), self._chosen).frames
+
+    def extract_frames_and_whole(self, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        statistics, frames = self.encoder.encoded([self._levelled(samples)], self.depth, self._chosen)
+        return frames, statistics.ravel()
 
     def _levelled(self, samples: np.ndarray) -> np.ndarray:
         return samples / (np.abs(samples).max() or 1) if self.level == "peak" else samples

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -21,6 +21,14 @@ PACK = 120 * RATE  # how much is encoded at once, where clips share products
 
 def windows_of(samples: np.ndarray) -> list[np.ndarray]:
     return np.array_split(samples, -(-len(samples) // WINDOW))
+
+
+class Encoded(NamedTuple):
+    statistics: np.ndarray
+    """(clips, 2, layers, width): the mean and the standard deviation over time."""
+
+    frames: np.ndarray
+    """(the frames of one clip after another, each kept layer's values in turn)."""
 
 
 class Encoder(nn.Module):
@@ -52,25 +60,24 @@ class Encoder(nn.Module):
         raise NotImplementedError
 
     @torch.inference_mode()
-    def statistics(self, clips: Sequence[np.ndarray], deepest: int) -> np.ndarray:
-        """(clips, 2, layers, width): the mean and the standard deviation over time of the layers 0 to `deepest`."""
+    def encoded(self, clips: Sequence[np.ndarray], deepest: int, kept: Sequence[int] = ()) -> Encoded:
+        """Through the layers 0 to `deepest`. Frames are kept of the `kept` layers alone."""
         by_clip = [windows_of(samples) for samples in clips]
         by_window: list[tuple[int, np.ndarray]] = []
+        kept_frames = []
         for pack in self._packs([window for windows in by_clip for window in windows]):
             lengths, states = self._states(pack, deepest)
-            by_layer = [torch.stack([_moments(frames) for frames in state.split(lengths)]) for state in states]
-            by_window += zip(lengths, torch.stack(by_layer, dim=2).cpu().numpy(), strict=True)
+            moments, kept_states = [], {}
+            for layer, state in enumerate(states):
+                moments.append(torch.stack([_moments(frames) for frames in state.split(lengths)]))
+                if layer in kept:
+                    kept_states[layer] = state
+            by_window += zip(lengths, torch.stack(moments, dim=2).cpu().numpy(), strict=True)
+            if kept:
+                kept_frames.append(torch.cat([kept_states[layer] for layer in kept], dim=1).cpu().numpy())
         in_turn = iter(by_window)
-        return np.array([_pooled(list(islice(in_turn, len(windows)))) for windows in by_clip], np.float32)
-
-    @torch.inference_mode()
-    def frames(self, samples: np.ndarray, layers: Sequence[int]) -> np.ndarray:
-        """(frames, each of these layers' values in turn)."""
-        by_pack = []
-        for pack in self._packs(windows_of(samples)):
-            states = list(self._states(pack, max(layers))[1])
-            by_pack.append(torch.cat([states[layer] for layer in layers], dim=1).cpu())
-        return torch.cat(by_pack).numpy()
+        statistics = np.array([_pooled(list(islice(in_turn, len(windows)))) for windows in by_clip], np.float32)
+        return Encoded(statistics, np.concatenate(kept_frames or [np.empty((0, 0))]))
 
     def top_layers(self, count: int) -> TopLayers:
         """A copy in float32, to be trained."""
