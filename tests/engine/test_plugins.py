@@ -166,7 +166,9 @@ def test_a_plugin_file_that_cannot_register_is_refused(study, source, message):
     assert message in problem
 
 
-def test_an_installed_plugin_registers_by_entry_point_and_a_broken_one_stops_nothing(study, tmp_path, monkeypatch):
+def test_an_installed_plugin_registers_by_entry_point_and_a_broken_one_stops_nothing(
+    study, tmp_path, monkeypatch, own_workers
+):
     site = tmp_path / "site"
     (site / "extra-1.0.dist-info").mkdir(parents=True)
     (site / "extra-1.0.dist-info" / "METADATA").write_text("Metadata-Version: 2.1\nName: extra\nVersion: 1.0\n")
