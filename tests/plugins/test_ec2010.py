@@ -59,7 +59,8 @@ def test_line_spectral_frequencies_are_the_angles_of_the_roots():
 
 
 def test_harmonic_sums_follow_the_formula():
-    framed = frames(tone(seconds=0.1), 960, 160)
+    samples = tone(seconds=0.1)
+    framed = frames(samples, 960, 160)
     knots = np.log2(15.625 * np.array([0.5, *range(1, 513)]))
     magnitudes = np.abs(np.fft.rfft(framed * np.exp(-0.5 * ((np.arange(960) - 479.5) / (0.25 * 479.5)) ** 2), 1024))
     curve = np.pad(
@@ -67,7 +68,7 @@ def test_harmonic_sums_follow_the_formula():
     )
     shifts = [0, 61, 97, 123, 143, 159, 173, 184, 195, 204, 213, 220, 228, 234, 240]
     expected = sum(0.85**harmonic * curve[:, shift : shift + 513] for harmonic, shift in enumerate(shifts)) / 15
-    np.testing.assert_allclose(shs.harmonic_sums(framed).T, expected.clip(min=0), atol=1e-5)
+    np.testing.assert_allclose(shs.harmonic_sums(samples).T, expected.clip(min=0), atol=1e-5)
 
 
 @given(st.lists(st.sampled_from([0, 0, -1.5, 0.25, 2, 7]), min_size=3, max_size=40), st.booleans())

@@ -59,11 +59,9 @@ class SketchIndex:
 
 def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """For rows of packed signs: the peak of the cross-correlation's envelope, which no fraction of a sample shifts."""
-    from scipy import fft
-
-    ours, theirs = (fft.rfft(np.unpackbits(rows, axis=1) - np.float32(0.5)) for rows in (first, second))
+    ours, theirs = (np.fft.rfft(np.unpackbits(rows, axis=1) - np.float32(0.5)) for rows in (first, second))
     ours[:, 0] = 0
-    return np.abs(fft.ifft(ours * theirs.conj(), SIGNS)).max(axis=1) * 8 / SIGNS
+    return np.abs(np.fft.ifft(ours * theirs.conj(), SIGNS)).max(axis=1) * 8 / SIGNS
 
 
 def _nearest_cells(prints: np.ndarray) -> np.ndarray:

@@ -7,7 +7,8 @@ import numpy as np
 from serbench import RATE
 from serbench_plugins.features.kernels import kernel
 from serbench_plugins.features.peaks import vertex
-from serbench_plugins.features.spectra import HOP, frames, windowed_spectra
+from serbench_plugins.features.spectra import HOP
+from serbench_plugins.features.spectrogram import power_spectrogram
 
 WINDOW = 960
 FFT_SIZE = 1024
@@ -25,17 +26,17 @@ BLOCK_FRAMES = 1000
 
 def pitch_contours(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """F0 in Hz (0 where unvoiced), its envelope and the voicing, for every frame but the last."""
-    framed = frames(samples, WINDOW, HOP)
-    blocks = (harmonic_sums(framed[start : start + BLOCK_FRAMES]) for start in range(0, len(framed), BLOCK_FRAMES))
+    starts = range(0, max(len(samples) - WINDOW, 0) + 1, BLOCK_FRAMES * HOP)
+    blocks = (harmonic_sums(samples[start : start + (BLOCK_FRAMES - 1) * HOP + WINDOW]) for start in starts)
     hz, voicing = np.hstack([_best_candidates(sums) for sums in blocks])
     voicing[0] = 0
     pitch, envelope = _smooth(np.where(voicing > VOICED_ABOVE, hz, 0))
     return pitch, envelope, voicing[:-1]
 
 
-def harmonic_sums(framed: np.ndarray) -> np.ndarray:
-    magnitudes = np.abs(windowed_spectra(framed, GAUSSIAN, FFT_SIZE))
-    return _sum_harmonics(np.ascontiguousarray(magnitudes.T), *_spline())
+def harmonic_sums(samples: np.ndarray) -> np.ndarray:
+    magnitudes = np.sqrt(power_spectrogram(samples, GAUSSIAN, HOP, FFT_SIZE).T)
+    return _sum_harmonics(magnitudes, *_spline())
 
 
 @cache
