@@ -1,5 +1,5 @@
 # The recommended set-up, on clean speech, under noise and across corpora. Needs the `pretrained` extra.
-# Its settings were chosen on CREMA-D and RAVDESS, and never by a score on EMO-DB. See docs/reference-results.md.
+# The encoder's options were chosen on CREMA-D and RAVDESS, without EMO-DB. See docs/reference-results.md.
 data: ../data
 
 conditions:
