@@ -77,8 +77,9 @@ def _feature_set(session: Session, configured: Configured[FeatureSet]) -> None:
         selected = wider.take(selected_columns(features), axis=1, mode="clip")
         _require(np.array_equal(selected, vectors), "its vectors are not the values that selected_from() names")
         if defines(features, "extract_frames_and_whole"):
-            frames, vector = features.extract_frames_and_whole(clips[0])
-            is_same = np.array_equal(frames, features.extract_frames(clips[0])) and np.array_equal(vector, wider[0])
+            frames, vector = features.extract_frames_and_whole(clips[0].copy())
+            is_same = np.array_equal(frames, features.extract_frames(clips[0].copy()))
+            is_same &= np.array_equal(np.asarray(vector, np.float32), wider[0])
             _require(is_same, "extract_frames_and_whole() differs from the two that it stands for")
     if (names := features.column_names()) is not None:
         _require(len(set(names)) == len(names) == len(vectors[0]), "its column names are not one for each value")

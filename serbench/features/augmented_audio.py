@@ -9,7 +9,7 @@ import pandas as pd
 from serbench.benchmark.chains import Chain, Condition
 from serbench.components.augmenter import Role
 from serbench.corpus.unlabelled import unlabelled_files
-from serbench.errors import InputError, RunError, blaming, count
+from serbench.errors import InputError, RunError, blaming
 from serbench.execution.executor import Crash
 from serbench.execution.session import Session
 from serbench.features.draws import Draws
@@ -50,17 +50,25 @@ def write_copies(
     except OSError as error:
         raise InputError(f"cannot make the folder {out}: {error.strerror}") from None
 
-    reasons: list[str] = []
     size = min(JOB_RECORDINGS, -(-len(writings) // session.executor.worker_count))
-    jobs = (WriteJob(writings[start : start + size]) for start in range(0, len(writings), size))
-    for job, result in session.executor.run("Augmenting", jobs):
-        if isinstance(result, Crash):
-            batch = count(len(job.writings), "recording")
-            result = [f"an augmenter {result.reason} in a batch of {batch} from {job.writings[0].span.file}"]
-        reasons += result
-    if reasons:
+    if reasons := list(_written(session, writings, size)):
         raise RunError("\n".join(dict.fromkeys(reasons)))
     return pd.DataFrame(rows)
+
+
+def _written(session: Session, writings: list[Writing], size: int) -> Iterator[str]:
+    """In jobs of this size, yielding the reason for each failure. A job that crashes is retried singly."""
+    jobs = (WriteJob(writings[start : start + size]) for start in range(0, len(writings), size))
+    suspects = []
+    for job, result in session.executor.run("Augmenting", jobs):
+        if not isinstance(result, Crash):
+            yield from result
+        elif size == 1:
+            yield f"an augmenter {result.reason} on {job.writings[0].span.file}"
+        else:
+            suspects += job.writings
+    if suspects:
+        yield from _written(session, suspects, 1)
 
 
 def _endings(conditions: Sequence[Condition]) -> Iterator[tuple[str, float | None, Chain, str]]:

@@ -31,8 +31,6 @@ class Trial(NamedTuple):
 
 
 def tried(session: Session, extractor: Extractor) -> Trial:
-    if extractor.whole and extractor.columns is not None:
-        return tried(session, extractor.whole)._replace(width=len(extractor.columns))
     entry = f"probes/cost-{extractor.key}"
     if not (stored := session.store.get(entry)):
         stored = session.identities.probed(extractor.identity, partial(_try, frames=extractor.frames)).answer
@@ -41,6 +39,11 @@ def tried(session: Session, extractor: Extractor) -> Trial:
         session.store.put(entry, *stored)
     seconds, frames, width, parameters = stored[0].tolist()
     return Trial(seconds, frames, int(width), int(parameters))
+
+
+def width_of(session: Session, extractor: Extractor) -> int:
+    """How many values a vector or a frame has."""
+    return tried(session, extractor).width if extractor.columns is None else len(extractor.columns)
 
 
 def _try(feature_set: FeatureSet, frames: bool) -> Answer:

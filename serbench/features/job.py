@@ -100,6 +100,10 @@ class ExtractJob:
         return replace(self, made=made)
 
     @property
+    def _feature_sets(self) -> set[Inputs]:
+        return {self.inputs, self.whole.inputs} if self.whole else {self.inputs}
+
+    @property
     def _augmenters(self) -> set[Inputs]:
         return {link.inputs for links in self.chains.values() for link in links}
 
@@ -124,14 +128,14 @@ class ExtractJob:
 
     def _store(self, arrays: dict[str, dict[bytes, np.ndarray]], warned: Warned, extracted: Extracted) -> None:
         """Move the arrays to the cache."""
-        self._save_context(warned, {self.inputs, *self._augmenters, self.whole.inputs if self.whole else self.inputs})
+        self._save_context(warned, self._feature_sets | self._augmenters)
         for shelf, features in arrays.items():
             extracted[shelf].update(write_packs(self.store, shelf, features))
         arrays.clear()
 
     def _save_context(self, warned: Warned, used: set[Inputs]) -> None:
         """What was said and read while some results were made. Call it before storing those."""
-        warned.save(self.store, self.inputs.key)
+        warned.save(self.store, *(inputs.key for inputs in self._feature_sets))
         for inputs in used:
             inputs.save(self.store)
 

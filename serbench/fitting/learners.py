@@ -10,7 +10,7 @@ from serbench.components.classifier import Classifier
 from serbench.components.registry import Registry
 from serbench.errors import InputError, blaming
 from serbench.execution.session import Session
-from serbench.features.costs import tried
+from serbench.features.costs import width_of
 from serbench.features.probe import extractor_of
 from serbench.fitting.imported import AnswersByClip, Level, for_clips
 from serbench.fitting.probe import LearnerProbe, Shape
@@ -66,8 +66,8 @@ def learner_of(
 
 
 def shape_of(session: Session, feed: Feed, names: tuple[str, ...], task: TaskKind) -> Shape:
-    width = sum(tried(session, extractor).width for extractor in feed.vectors)
-    frame_width = tried(session, feed.frames).width if feed.frames else 0
+    width = sum(width_of(session, extractor) for extractor in feed.vectors)
+    frame_width = width_of(session, feed.frames) if feed.frames else 0
     return Shape(names, width, frame_width, task, feed.audio)
 
 

@@ -9,12 +9,11 @@ import pandas as pd
 
 from serbench.benchmark.lists import joined
 from serbench.execution.session import Session
-from serbench.features.costs import tried
+from serbench.features.costs import tried, width_of
 from serbench.fitting.costs import cost_warnings, fit_cost, states_its_time
 from serbench.fitting.pending import features_for, pending_predictions, to_train
 from serbench.notices import Notices
 from serbench.planning.cross_validation import CrossValidation
-from serbench.planning.learners import Extractor
 from serbench.planning.plan import Plan
 from serbench.reporting.wording import untrained_caution
 
@@ -48,14 +47,10 @@ class Workload:
 def workload(session: Session, plan: Plan) -> Workload:
     pending = pending_predictions(session, plan.fits)
     fits, features = to_train(session, pending), features_for(session, pending)
-    trial = cache(partial(tried, session))
-
-    def width_of(extractor: Extractor) -> int:
-        return trial(extractor).width
-
+    trial, width = cache(partial(tried, session)), cache(partial(width_of, session))
     audio = features.missing_seconds()
     seconds = sum(trial(extractor).seconds * length for extractor, length in audio.items())
-    seconds += sum(fit_cost(fit, width_of).seconds for fit in fits if states_its_time(fit))
+    seconds += sum(fit_cost(fit, width).seconds for fit in fits if states_its_time(fit))
     frames = {extractor: trial(extractor).frames * length for extractor, length in audio.items() if extractor.frames}
     rows = features.missing_by_extractor() | frames
     return Workload(
@@ -66,9 +61,9 @@ def workload(session: Session, plan: Plan) -> Workload:
         extractions=features_for(session, {fit: fit.tests for fit in plan.fits}).needed(),
         extractions_to_run=features.missing(),
         notices=session.notices,
-        warnings=[*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(fits, width_of))],
+        warnings=[*_untrained_warnings(plan), *dict.fromkeys(cost_warnings(fits, width))],
         seconds=seconds / session.executor.worker_count,
-        bytes=sum(4 * number * width_of(extractor) for extractor, number in rows.items()),
+        bytes=sum(4 * number * width(extractor) for extractor, number in rows.items()),
         untimed=list(dict.fromkeys(fit.learner.configured.label for fit in fits if not states_its_time(fit))),
     )
 

@@ -235,3 +235,23 @@ def test_what_a_component_has_loaded_is_no_option():
     component = Loading()
     assert component.network
     assert component.cache_identity() == dict(component) == {"size": 3}
+
+
+def test_a_crash_while_augmenting_names_its_recording_and_the_others_are_written(study):
+    study.plugin("""
+        import os
+
+        class Fragile(serbench.Augmenter):
+            def apply(self, samples, draw):
+                return os._exit(1) if len(samples) == 12_345 else samples
+
+        @serbench.hookimpl
+        def serbench_augmenters():
+            return {"fragile": Fragile}
+    """)
+    for name, length in {"a": 8000, "b": 12_345, "c": 9000}.items():
+        write_audio(study.folder / "sounds" / f"{name}.wav", tone(seconds=1)[:length])
+    study.write({"conditions": {"it": ["fragile"]}})
+    with pytest.raises(serbench.RunError, match=r"b\.wav$"):
+        serbench.augment(study.file, "it", "sounds", out="out", jobs=1)
+    assert sorted(file.name for file in (study.folder / "out").iterdir()) == ["a_it.wav", "c_it.wav"]

@@ -152,7 +152,20 @@ def test_the_pass_for_frames_gives_the_vectors_too(study, monkeypatch):
     asked, jobs_of = [], feature_store.extract_jobs
     monkeypatch.setattr(feature_store, "extract_jobs", lambda *given: asked.append(given[1].frames) or jobs_of(*given))
     features = {"pretrained": {"model": "tiny", "layers": 1, "pooling": "mean_std", "level": "peak"}}
-    assert study.write(features=[features], classifiers=[{"attentive": {"epochs": 1}}]).run().ok
+    study.plugin("""
+        class Warns(serbench.Augmenter):
+            def apply(self, samples, draw):
+                return __import__("warnings").warn("heard") or samples
+
+        @serbench.hookimpl
+        def serbench_augmenters():
+            return {"warns": Warns}
+    """)
+    for classifier in ({"attentive": {"epochs": 1}}, "ridge"):
+        study.write(
+            {"conditions": {"it": ["warns"]}}, features=[features], classifiers=[classifier], test=["clean", "it"]
+        )
+        assert any("heard" in note for note in study.run().notices.notes)
     from_frames = serbench.extract("emodb", features)
     assert asked == [True]
     pd.testing.assert_frame_equal(from_frames, serbench.extract("emodb", features, cache="fresh"), check_exact=True)

@@ -8,6 +8,7 @@ import serbench
 from serbench.execution.cache.keys import Keys
 from serbench.execution.cache.store import Store
 from serbench_plugins.features.pretrained import Pretrained
+from serbench_plugins.systems.finetune import Finetune
 from support import tone
 
 TINY = "openai/whisper-tiny"
@@ -65,6 +66,13 @@ def test_a_run_and_its_model_hold_the_revision(whisper, study):
     assert (results.scores["uar"].item(), len(commit)) == (1, 40)
     assert whisper.cache_identity()["revision"] == commit
     assert serbench.train(results.folder, out="model", jobs=1)["features"][0]["pretrained"]["revision"] == commit
+
+
+def test_a_folder_in_the_working_directory_does_not_stand_in_for_a_named_model(whisper, tmp_path):
+    system = Finetune(model=TINY)
+    (tmp_path / TINY).mkdir(parents=True)
+    derived = [whisper.selected_from()[0], system.vectors_from(), system.frames_from()]
+    assert [features.model for features in derived] == [TINY] * 3
 
 
 def test_a_model_in_a_folder_counts_by_its_content(transformers, tmp_path):

@@ -30,7 +30,7 @@ class Finetune(serbench.System):
 
     @cached_property
     def _whole(self) -> Pretrained:
-        return Pretrained(model=self.model, revision=self.revision, layers="all")
+        return Pretrained.model_construct(model=self.model, revision=self.revision)
 
     def check(self) -> None:
         self._whole.check()
@@ -41,7 +41,7 @@ class Finetune(serbench.System):
         return self._whole
 
     def frames_from(self) -> Pretrained:
-        return Pretrained(model=self.model, revision=self.revision, layers=self._whole.depth - self.layers)
+        return self._whole.but(layers=self._whole.depth - self.layers)
 
     def pinned_options(self) -> dict[str, Any]:
         return self._whole.pinned_options()

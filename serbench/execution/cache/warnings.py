@@ -27,10 +27,12 @@ class Warned:
                 self._results[f"{component}: {warning_text(warning)}"].update(keys)
             self._caught.clear()
 
-    def save(self, store: Store, subject: str) -> None:
-        """Call it before storing the results. `subject` is the key of a feature set or of a learner."""
+    def save(self, store: Store, *subjects: str) -> None:
+        """Call it before storing the results. `subjects` are the keys of feature sets or of a learner."""
         if rows := sorted((text, key) for text, keys in self._results.items() for key in keys):
-            store.put(f"warnings/{subject}/{digest(rows)}", np.array([[cell.encode() for cell in row] for row in rows]))
+            table = np.array([[cell.encode() for cell in row] for row in rows])
+            for subject in subjects:
+                store.put(f"warnings/{subject}/{digest(rows)}", table)
         self._results.clear()
 
 

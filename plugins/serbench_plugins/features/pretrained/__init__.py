@@ -89,8 +89,12 @@ class Pretrained(serbench.FeatureSet):
         neural.check_precision(self.precision)  # a cluster's worker may have another processor
         return encoder_of(self._saved, self.depth, self.precision)
 
+    def but(self, **options: Any) -> "Pretrained":
+        """With other options. Validating it again would look for `model` in the working directory."""
+        return self.model_construct(**dict(self) | options)
+
     def selected_from(self) -> tuple["Pretrained", np.ndarray]:
-        whole = self.model_validate(dict(self) | {"layers": "all", "pooling": "mean_std"})
+        whole = self.but(layers="all", pooling="mean_std")
         positions = np.arange(2 * (self.depth + 1) * self.width).reshape(2, -1, self.width)
         return whole, self._selected(positions)
 
