@@ -109,15 +109,28 @@ def test_each_way_of_taking_products_gives_the_same_vectors(tmp_path, monkeypatc
     np.testing.assert_array_equal(features.extract_batch(clips), [features.extract(clip) for clip in clips])
 
 
-def test_bfloat16_is_kept_by_a_saved_model_and_refused_where_the_processor_lacks_it(study, monkeypatch):
+def test_bfloat16_is_kept_by_a_saved_model_and_refused_where_the_processor_lacks_it(study, monkeypatch, own_workers):
     saved(study.data / "tiny")
+    monkeypatch.setattr(neural, "has_bfloat16", lambda: True)  # torch emulates it where it must
+    study.plugin("""
+        from serbench_plugins import neural
+        import multiprocessing
+
+        if multiprocessing.parent_process():
+            neural.has_bfloat16 = lambda: True
+
+        @serbench.hookimpl
+        def serbench_feature_sets():
+            return {}
+    """)
     study.write(features=[{"pretrained": {"model": "tiny", "precision": "bfloat16"}}], classifiers=["ridge"])
-    if neural.has_bfloat16():
-        about = serbench.train(study.run(), out="model")
-        assert about["features"][0]["pretrained"]["precision"] == "bfloat16"
-        assert serbench.load_model("model").predict(tone(), 16_000)["emotion"].notna().all()
-    monkeypatch.setattr("serbench_plugins.neural.has_bfloat16", lambda: False)
+    about = serbench.train(study.run(jobs=1), out="model", jobs=1)
+    assert about["features"][0]["pretrained"]["precision"] == "bfloat16"
+    assert serbench.load_model("model").predict(tone(), 16_000)["predicted"].isin(about["emotions"]).all()
+    monkeypatch.setattr(neural, "has_bfloat16", lambda: False)
     assert "lacks it" in str(study.refusal())
+    with pytest.raises(serbench.InputError, match="lacks it"):
+        serbench.load_model("model")
 
 
 def test_deviations_are_over_all_of_a_long_clips_frames_and_peak_ignores_the_level(tmp_path):
