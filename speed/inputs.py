@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import av
 import numpy as np
 import soundfile
 from joblib import Parallel, delayed
@@ -40,6 +39,8 @@ def as_m4a(files: Iterable[str]) -> list[str]:
 
 
 def _m4a(file: Path) -> str:
+    import av
+
     copy = file.parents[3].with_suffix(".m4a") / file.with_suffix(".m4a").name
     copy.parent.mkdir(exist_ok=True)
     frame = av.AudioFrame.from_ndarray(soundfile.read(file, dtype="float32")[0][None], "flt", "mono")

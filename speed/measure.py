@@ -13,6 +13,7 @@ import psutil
 
 SERBENCH = (sys.executable, "-m", "serbench")
 PLAIN = (sys.executable, "-m", "speed.plain")
+PLAIN_GPU = (sys.executable, "-m", "speed.plain_gpu")
 
 
 class Measurement(NamedTuple):

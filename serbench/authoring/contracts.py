@@ -17,7 +17,7 @@ from serbench.components.classifier import Classifier
 from serbench.components.configured import Configured
 from serbench.components.corpus import Corpus
 from serbench.components.features import FeatureSet
-from serbench.components.seeding import load_generators, seeded
+from serbench.components.seeding import prepare_torch, seeded
 from serbench.components.split import Fold, Split
 from serbench.components.system import Pair, System
 from serbench.components.training import Features, Training
@@ -149,7 +149,7 @@ def _system(session: Session, configured: Configured[System]) -> None:
             _feature_set(session, replace(configured, component=features))  # type: ignore[arg-type]
         _learner(session, replace(configured, component=system.classifier))  # type: ignore[arg-type]
     elif defines(system, "fit"):
-        load_generators(session.keys.contents(system).libraries)
+        prepare_torch(session.keys.contents(system).libraries)
         _learner(session, configured)
     elif defines(system, "look_up"):
         clips = samples.labelled_clips(1).table

@@ -3,22 +3,28 @@
 import os
 from typing import TYPE_CHECKING
 
-from serbench.errors import InputError
+from serbench.errors import InputError, shorten
 
 if TYPE_CHECKING:
     import torch
 
 
 def torch_device() -> "torch.device":
-    """The one that `--device` or SERBENCH_DEVICE names, such as `cpu` or `cuda:1`; else any accelerator."""
+    """The one that `--device` or SERBENCH_DEVICE names, such as `cpu` or `cuda:1`; else any accelerator.
+
+    Asking puts nothing on it, since a cluster's GPU may admit only one process.
+    """
     import torch
 
-    if (name := os.environ.get("SERBENCH_DEVICE") or "auto") == "auto":
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    try:
-        return torch.zeros(1, device=name).cpu().to(name).device
-    except Exception as error:
-        reason = str(error).strip().partition("\n")[0][:200]
-        raise InputError(
-            f"the device '{name}' cannot be used ({reason}). Choose cpu, auto or one like cuda:0."
-        ) from None
+    name = os.environ.get("SERBENCH_DEVICE") or "auto"
+    if name == "cpu":
+        return torch.device("cpu")
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    if name == "auto":
+        return accelerator or torch.device("cpu")
+    present = ["cpu"]
+    if accelerator:
+        present += [accelerator.type, *(f"{accelerator.type}:{n}" for n in range(torch.accelerator.device_count()))]
+    if name not in present:
+        raise InputError(f"the device '{shorten(name, 60)}' cannot be used. Here, torch has {', '.join(present)}.")
+    return torch.device(name)

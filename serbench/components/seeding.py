@@ -1,6 +1,5 @@
 """Plugins are told to use the seed that they are given. Those that use a global generator are made repeatable too."""
 
-import importlib
 import random
 import sys
 from collections.abc import Collection, Iterator
@@ -9,22 +8,33 @@ from contextlib import contextmanager, nullcontext, suppress
 import numpy as np
 
 
-def load_generators(libraries: Collection[str]) -> None:
-    """A plugin that imports torch only when it runs would find it unseeded the first time."""
-    if "torch" in libraries:
-        with suppress(ImportError):
-            importlib.import_module("torch")
+def prepare_torch(libraries: Collection[str]) -> None:
+    """A plugin that imports torch, or turns to a GPU, only when it runs would find it unseeded the first time.
+
+    A GPU also adds numbers in whatever order its threads finish, unless it is told not to.
+    """
+    if "torch" not in libraries:
+        return
+    with suppress(ImportError):
+        import torch
+
+        if torch.cuda.is_available():
+            torch.cuda.init()  # which takes none of its memory
+            if not torch.are_deterministic_algorithms_enabled():
+                torch.set_deterministic_debug_mode("warn")  # of an operation that has no repeatable form
+                torch.utils.deterministic.fill_uninitialized_memory = False
 
 
 def seed_globals(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed % 2**32)
     if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(seed)
+        for generator in (torch.default_generator, *torch.cuda.default_generators):
+            generator.manual_seed(seed)
 
 
 def seed_for_training(seed: int) -> None:
-    """An accelerator's generators too, which is too slow to do for each clip."""
+    """The generators of other accelerators than CUDA's too, which is too slow to do for each clip."""
     seed_globals(seed)
     if torch := sys.modules.get("torch"):
         torch.manual_seed(seed)
@@ -34,8 +44,9 @@ def seed_for_training(seed: int) -> None:
 def generators_kept() -> Iterator[None]:
     """Afterwards, the global generators are as they were."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
+    torch = sys.modules.get("torch")
     try:
-        with sys.modules["torch"].random.fork_rng(devices=[]) if "torch" in sys.modules else nullcontext():
+        with torch.random.fork_rng(range(len(torch.cuda.default_generators))) if torch else nullcontext():
             yield
     finally:
         random.setstate(python_state)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from serbench.components.configured import Spec
-from serbench.components.seeding import load_generators, seed_globals
+from serbench.components.seeding import prepare_torch, seed_globals
 from serbench.execution.cache.inputs import Inputs
 from serbench.execution.cache.store import Store
 from serbench.execution.cache.warnings import catching_warnings
@@ -45,5 +45,5 @@ class ProbeJob:
         return 1
 
     def __call__(self) -> tuple[Answer, dict[Path, str]]:
-        load_generators(self.inputs.libraries)
+        prepare_torch(self.inputs.libraries)
         return self.ask(component(self.spec)), self.inputs.read_here(self.store)

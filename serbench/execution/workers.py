@@ -18,6 +18,7 @@ _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 _ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in _THREAD_LIMITS} | {
     "VECLIB_MAXIMUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
+    "CUBLAS_WORKSPACE_CONFIG": ":4096:8",  # without which torch cannot promise repeatable products on a GPU
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # loky would take a loaded model for a leak, and restart its worker
     # glibc would hand each large temporary array back to the kernel, and fault its pages in again for the next clip.
     "MALLOC_TRIM_THRESHOLD_": str(1 << 27),

@@ -8,7 +8,7 @@ import numpy as np
 from serbench.audio.samples import SHORTEST_SAMPLES, AudioError
 from serbench.audio.spans import Span
 from serbench.components.augmenter import Draw
-from serbench.components.seeding import load_generators, seed_globals
+from serbench.components.seeding import prepare_torch, seed_globals
 from serbench.errors import summary
 from serbench.execution.cache.digests import digest, seed_from
 from serbench.execution.instances import component
@@ -53,7 +53,7 @@ class Copier:
     def _apply(self, link: Link, choice: Hashable, samples: np.ndarray) -> np.ndarray:
         seed = seed_from(link.seed, self._audio)
         if not link.is_built_in:  # a plugin may draw on a global generator, or change its input
-            load_generators(link.inputs.libraries)
+            prepare_torch(link.inputs.libraries)
             seed_globals(seed)
             samples = samples.copy()
         rng = np.random.Generator(np.random.SFC64(seed))

@@ -12,7 +12,7 @@ from serbench.audio.spans import Span
 from serbench.components.base import defines
 from serbench.components.configured import Spec
 from serbench.components.features import FeatureSet
-from serbench.components.seeding import load_generators, seed_globals
+from serbench.components.seeding import prepare_torch, seed_globals
 from serbench.errors import summary
 from serbench.execution.cache.digests import seed_from
 from serbench.execution.cache.inputs import Inputs
@@ -111,7 +111,7 @@ class ExtractJob:
         extracted: Extracted = defaultdict(dict)
         arrays: dict[str, dict[bytes, np.ndarray]] = defaultdict(dict)
         held_bytes = 0
-        load_generators(self.inputs.libraries)
+        prepare_torch(self.inputs.libraries)
         with catching_warnings() as warned:
             for batch in _batches(self._copies(warned) if self.made is None else self.made, extracted):
                 for copy, result in self._extract(batch, warned):

@@ -14,7 +14,7 @@ from serbench.components.answers import Interpreter, UntrainedModel, fitted
 from serbench.components.configured import Spec
 from serbench.components.learning import Model
 from serbench.components.parameters import parameters_of
-from serbench.components.seeding import load_generators, seed_for_training, seed_globals
+from serbench.components.seeding import prepare_torch, seed_for_training, seed_globals
 from serbench.components.training import Features, Training, TrainingLabels
 from serbench.components.tuning import TunedModel
 from serbench.errors import RunError, summary
@@ -108,7 +108,7 @@ class FitJob:
         assert fold.train
         dev = self._training(reader, fold.dev, None) if fold.dev else None
         training = replace(self._training(reader, fold.train, dev), count_epochs=partial(self._epochs, fold))
-        load_generators(self.inputs.libraries)
+        prepare_torch(self.inputs.libraries)
         try:
             with _failing_as(self.spec.name):
                 learner = component(self.spec)

@@ -10,6 +10,7 @@ from serbench.audio.samples import RATE
 from serbench.components.answers import fitted
 from serbench.components.classifier import Classifier
 from serbench.components.learning import Model
+from serbench.components.seeding import seed_for_training
 from serbench.components.system import System
 from serbench.components.training import Features, Training, TrainingLabels
 from serbench.components.tuning import Tuned
@@ -75,6 +76,7 @@ class LearnerProbe:
         return [attempt(partial(self._fit_and_predict, candidate)) for candidate in candidates]
 
     def _fit_and_predict(self, learner: Classifier | System) -> np.ndarray:
+        seed_for_training(0)
         (answer,) = ask_model(fitted(learner, self.shape.training(), 0), self.shape)
         return answer
 

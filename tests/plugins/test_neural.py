@@ -20,9 +20,9 @@ from support import tone, work
 
 torch = pytest.importorskip("torch", reason="needs the pretrained extra")
 transformers = pytest.importorskip("transformers", reason="needs the pretrained extra")
-saved = pytest.importorskip("tiny_models").saved
+tiny_models = pytest.importorskip("tiny_models")
 
-LARGE = {"do_stable_layer_norm": True, "feat_extract_norm": "layer"}
+saved, LARGE = tiny_models.saved, tiny_models.LARGE
 FAMILIES = [(family, style) for family in ("Wav2Vec2", "Hubert", "WavLM") for style in ({}, LARGE)]
 FAMILIES += [
     ("Wav2Vec2", LARGE | {"adapter_attn_dim": 4, "conv_bias": True, "hidden_act": "gelu_new", "layer_norm_eps": 0.1}),

@@ -36,4 +36,5 @@ def has_bfloat16() -> bool:
         return bool(get_host_cpu_features().get("avx512bf16"))
     import torch
 
-    return serbench.torch_device().type != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)
+    device = serbench.torch_device()
+    return device.type != "cuda" or torch.cuda.get_device_capability(device) >= (8, 0)  # since Ampere

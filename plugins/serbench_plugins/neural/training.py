@@ -7,6 +7,7 @@ error, for as long as the error on a dev set falls. At the end the head is solve
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -110,8 +111,20 @@ def _train_once(
     targets, weights = error.targets(fitting)
     for rows in _batches(rng.permutation(len(targets))):
         optimiser.zero_grad()
-        error(_forward(network, fitting.features.take(rows)), targets[rows], weights[rows]).backward()
+        with _repeatably():
+            error(_forward(network, fitting.features.take(rows)), targets[rows], weights[rows]).backward()
         optimiser.step()
+
+
+@contextmanager
+def _repeatably() -> Iterator[None]:
+    """On a GPU, attention's gradient is summed in a fixed order only if torch is told to insist on that."""
+    before = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode("error" if serbench.torch_device().type == "cuda" else before)
+    try:
+        yield
+    finally:
+        torch.set_deterministic_debug_mode(before)
 
 
 def _batches(rows: np.ndarray) -> Iterator[np.ndarray]:
