@@ -45,7 +45,8 @@ class Ridge(serbench.Classifier):
 
 def ridge_cost(rows: int, width: int) -> serbench.Cost:
     rank = min(rows, width)
-    return serbench.Cost(1e-10 * rank * (rows * width + 2 * rank**2), 12 * rows * width + 32 * rank**2)
+    solving, choosing = 1e-10 * rank * (rows * width + 2 * rank**2), 1e-5 * rows
+    return serbench.Cost(solving + choosing, 12 * rows * width + 32 * rank**2 + 1000 * rows)
 
 
 def fit_ridge(
