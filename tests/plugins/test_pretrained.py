@@ -171,10 +171,13 @@ def test_the_device_can_be_chosen(whisper, monkeypatch):
     import torch
 
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setattr(torch.accelerator, "device_count", lambda: 2)
+    monkeypatch.setenv("SERBENCH_DEVICE", "cuda:1")
+    assert serbench.torch_device() == torch.device("cuda", 1)
     monkeypatch.setenv("SERBENCH_DEVICE", "auto")
     assert whisper.uses_gpu()
     monkeypatch.setenv("SERBENCH_DEVICE", "cpu")
     assert not whisper.uses_gpu()
     monkeypatch.setenv("SERBENCH_DEVICE", "cuda:77")
-    with pytest.raises(serbench.InputError, match="'cuda:77' cannot be used"):
+    with pytest.raises(serbench.InputError, match=r"'cuda:77' cannot be used.* cpu, cuda, cuda:0, cuda:1\."):
         whisper.check()
