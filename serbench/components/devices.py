@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     import torch
 
 
+def chosen_device() -> str:
+    return os.environ.get("SERBENCH_DEVICE") or "auto"
+
+
 def torch_device() -> "torch.device":
     """The one that `--device` or SERBENCH_DEVICE names, such as `cpu` or `cuda:1`; else any accelerator.
 
@@ -16,7 +20,7 @@ def torch_device() -> "torch.device":
     """
     import torch
 
-    name = os.environ.get("SERBENCH_DEVICE") or "auto"
+    name = chosen_device()
     if name == "cpu":
         return torch.device("cpu")
     accelerator = torch.accelerator.current_accelerator(check_available=True)

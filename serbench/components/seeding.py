@@ -7,6 +7,8 @@ from contextlib import contextmanager, nullcontext, suppress
 
 import numpy as np
 
+from serbench.components.devices import chosen_device
+
 
 def prepare_torch(libraries: Collection[str]) -> None:
     """A plugin that imports torch, or turns to a GPU, only when it runs would find it unseeded the first time.
@@ -18,7 +20,7 @@ def prepare_torch(libraries: Collection[str]) -> None:
     with suppress(ImportError):
         import torch
 
-        if torch.cuda.is_available():
+        if chosen_device() != "cpu" and torch.cuda.is_available():
             torch.cuda.init()  # which takes none of its memory
             if not torch.are_deterministic_algorithms_enabled():
                 torch.set_deterministic_debug_mode("warn")  # of an operation that has no repeatable form

@@ -10,6 +10,7 @@ import pytest
 
 import serbench
 from serbench.components.registry import Environment, Registry
+from serbench.components.seeding import prepare_torch, seed_globals
 from serbench.fitting.archive import Untrusted, model_bytes, model_from
 from serbench.fitting.probe import Shape
 from serbench_plugins import neural
@@ -117,6 +118,19 @@ def test_a_gpus_way_of_pooling_gives_each_windows_moments(monkeypatch):
     expected = [[frames.mean(axis=0), frames.var(axis=0)] for frames in np.split(state.double().numpy(), [1, 1501])]
     monkeypatch.setattr(torch.Tensor, "is_cuda", True)
     np.testing.assert_allclose(_moments(state, lengths, torch.tensor(lengths)), expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("device", "is_prepared"), [("auto", True), ("cpu", False)])
+def test_a_gpu_is_seeded_before_its_first_use_unless_the_processor_was_chosen(monkeypatch, device, is_prepared):
+    generator, modes = torch.Generator(), []
+    monkeypatch.setenv("SERBENCH_DEVICE", device)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "init", lambda: monkeypatch.setattr(torch.cuda, "default_generators", [generator]))
+    monkeypatch.setattr(torch, "are_deterministic_algorithms_enabled", lambda: False)
+    monkeypatch.setattr(torch, "set_deterministic_debug_mode", modes.append)
+    prepare_torch({"torch"})
+    seed_globals(7)
+    assert (generator.initial_seed() == 7, modes == ["warn"]) == (is_prepared, is_prepared)
 
 
 def test_bfloat16_is_kept_by_a_saved_model_and_refused_where_the_processor_lacks_it(study, monkeypatch, own_workers):
