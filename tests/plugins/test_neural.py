@@ -110,16 +110,6 @@ def test_each_way_of_taking_products_gives_the_same_vectors(tmp_path, monkeypatc
     np.testing.assert_array_equal(features.extract_batch(clips), [features.extract(clip) for clip in clips])
 
 
-def test_a_gpus_way_of_pooling_gives_each_windows_moments(monkeypatch):
-    from serbench_plugins.features.pretrained.encoders import _moments
-
-    lengths = [1, 1500, 7]
-    state = 50 + torch.randn(sum(lengths), 8, generator=torch.Generator().manual_seed(0))
-    expected = [[frames.mean(axis=0), frames.var(axis=0)] for frames in np.split(state.double().numpy(), [1, 1501])]
-    monkeypatch.setattr(torch.Tensor, "is_cuda", True)
-    np.testing.assert_allclose(_moments(state, lengths, torch.tensor(lengths)), expected, rtol=1e-4)
-
-
 @pytest.mark.parametrize(("device", "is_prepared"), [("auto", True), ("cpu", False)])
 def test_a_gpu_is_seeded_before_its_first_use_unless_the_processor_was_chosen(monkeypatch, device, is_prepared):
     generator, modes = torch.Generator(), []

@@ -68,9 +68,8 @@ class Encoder(nn.Module):
         for pack in self._packs([window for windows in by_clip for window in windows]):
             lengths, states = self._states(pack, deepest)
             moments, kept_states = [], {}
-            counts = torch.tensor(lengths, device=self.arithmetic.device)
             for layer, state in enumerate(states):
-                moments.append(_moments(state, lengths, counts))
+                moments.append(torch.stack([_moments(frames) for frames in state.split(lengths)]))
                 if layer in kept:
                     kept_states[layer] = state
             by_window += zip(lengths, torch.stack(moments, dim=2).cpu().numpy(), strict=True)
@@ -115,17 +114,8 @@ class Encoder(nn.Module):
         return lengths, islice(in_turn(torch.cat(list(first))), deepest + 1)
 
 
-def _moments(state: Tensor, lengths: list[int], counts: Tensor) -> Tensor:
-    """(windows, the mean and the variance, width). `counts` are the `lengths`, on the device."""
-    if state.is_cuda:  # where calls for each window would take longer than the layer itself
-        means = torch.segment_reduce(state, "mean", lengths=counts, unsafe=True)
-        squares = (state - means.repeat_interleave(counts, dim=0, output_size=len(state))).square_()
-        return torch.stack([means, torch.segment_reduce(squares, "mean", lengths=counts, unsafe=True)], dim=1)
-    return torch.stack([_moments_of_window(frames) for frames in state.split(lengths)])
-
-
-def _moments_of_window(frames: Tensor) -> Tensor:
-    """It takes a fraction of the time of `torch.var_mean`."""
+def _moments(frames: Tensor) -> Tensor:
+    """The mean and the variance. It takes a fraction of the time of `torch.var_mean`."""
     mean = frames.mean(dim=0)
     return torch.stack([mean, (frames - mean).square_().mean(dim=0)])
 

@@ -152,10 +152,12 @@ class _PositionalConvolution(nn.Module):
         )
 
     def forward(self, state: Tensor, lengths: list[int]) -> Tensor:
-        by_group = self.norm(state).to(self._dtype).unflatten(1, (len(self.groups), -1)).transpose(0, 1)
-        padded = [functional.pad(clip, (0, 0, *self._padding)).contiguous() for clip in by_group.split(lengths, dim=1)]
-        pairs = zip(self.groups, zip(*padded, strict=True), strict=True)
-        return self.activation(torch.cat([torch.cat(convolution(clips)) for convolution, clips in pairs], dim=1))
+        by_group = self.norm(state).to(self._dtype).chunk(len(self.groups), dim=1)
+        results = [
+            torch.cat(convolution([functional.pad(clip, (0, 0, *self._padding)) for clip in channels.split(lengths)]))
+            for convolution, channels in zip(self.groups, by_group, strict=True)
+        ]
+        return self.activation(torch.cat(results, dim=1))
 
 
 def _weight_normalised(weights: Weights) -> Tensor:
